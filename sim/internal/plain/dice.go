@@ -1,0 +1,244 @@
+package plain
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tableodds/tableodds/rules/ir"
+	"github.com/tableodds/tableodds/sim/internal/rng"
+)
+
+// A Roller is an ir.Roller that throws dice one at a time.
+type Roller struct {
+	Stream *rng.Stream
+	Record bool  // whether to fill in Die.Throws
+	Pool   []Die // the last roll's dice, in the order thrown
+
+	ranked []*Die
+}
+
+// A Die is one die of a pool.
+type Die struct {
+	Value   int64 // after rerolls, compounding, floor and cap
+	Dropped bool
+	Score   int64 // what it adds to the result: its value, or 1, 0 or -1 when successes are counted
+	Throws  []Throw
+}
+
+// A Throw is a face that a die showed.
+type Throw struct {
+	Face               int64
+	Rerolled, Exploded bool
+}
+
+// Below returns a number from 0 to n-1.
+func (r *Roller) Below(n int64) int64 { return int64(r.Stream.Below(uint64(n))) }
+
+// Roll works out a Roll or Faces node.
+func (r *Roller) Roll(n *ir.Node, args []int64, rolled func()) (ir.Value, *ir.Fault) {
+	d := roll{n.Dice, n, args}
+	if fault := d.check(); fault != nil {
+		return ir.Value{}, fault
+	}
+	if fault := r.throwPool(d, rolled); fault != nil {
+		return ir.Value{}, fault
+	}
+	kept := r.keep(d)
+	var result ir.Value
+	for _, die := range kept {
+		if n.Op == ir.Faces {
+			result.Items = append(result.Items, ir.Value{N: die.Value})
+			continue
+		}
+		die.Score = d.score(die.Value)
+		if !add(&result.N, die.Score) {
+			return ir.Value{}, n.Fault(ir.Overflow, 0, 0)
+		}
+	}
+	return result, nil
+}
+
+func (r *Roller) throwPool(d roll, rolled func()) *ir.Fault {
+	r.Pool = r.Pool[:0]
+	for left := d.args[d.Count]; left > 0; left-- {
+		if len(r.Pool) == ir.MaxItems {
+			return d.node.Fault(ir.TooManyDice, 0, 0)
+		}
+		var die Die
+		for again := true; again; {
+			face, explodes := r.throw(d, &die, rolled)
+			if !add(&die.Value, face) {
+				return d.node.Fault(ir.Overflow, 0, 0)
+			}
+			again = explodes && d.Compound
+			if explodes && !d.Compound {
+				left++
+			}
+		}
+		if d.Floor != ir.Absent {
+			die.Value = max(die.Value, d.args[d.Floor])
+		}
+		if d.Cap != ir.Absent {
+			die.Value = min(die.Value, d.args[d.Cap])
+		}
+		r.Pool = append(r.Pool, die)
+	}
+	return nil
+}
+
+// throw returns the face that is left after any rerolls.
+func (r *Roller) throw(d roll, die *Die, rolled func()) (face int64, explodes bool) {
+	for mayReroll := true; ; mayReroll = !d.RerollOnce {
+		rolled()
+		face = d.Lowest + r.Below(d.args[d.Sides])
+		for range d.Digits - 1 {
+			face = 10*face + 1 + r.Below(6)
+		}
+		rerolls := mayReroll && d.passes(d.Reroll, face)
+		explodes = !rerolls && d.passes(d.Explode, face)
+		if r.Record && len(die.Throws) < MaxThrows {
+			die.Throws = append(die.Throws, Throw{face, rerolls, explodes})
+		}
+		if !rerolls {
+			return face, explodes
+		}
+	}
+}
+
+// MaxThrows is the most throws that are recorded for one die.
+const MaxThrows = 100
+
+// keep marks the dropped dice and returns the others, highest first if that matters.
+func (r *Roller) keep(d roll) []*Die {
+	r.ranked = r.ranked[:0]
+	for i := range r.Pool {
+		r.ranked = append(r.ranked, &r.Pool[i])
+	}
+	size := int64(len(r.Pool))
+	from, to := int64(0), size
+	if d.KeepHigh != ir.Absent {
+		to = min(d.args[d.KeepHigh], size)
+	}
+	if d.KeepLow != ir.Absent {
+		from = size - min(d.args[d.KeepLow], size)
+	}
+	if d.DropHigh != ir.Absent {
+		from = min(d.args[d.DropHigh], size)
+	}
+	if d.DropLow != ir.Absent {
+		to = max(size-d.args[d.DropLow], from)
+	}
+	if to-from < size || d.node.Op == ir.Faces {
+		slices.SortFunc(r.ranked, func(a, b *Die) int { return cmp.Compare(b.Value, a.Value) })
+	}
+	for i, die := range r.ranked {
+		die.Dropped = int64(i) < from || int64(i) >= to
+	}
+	return r.ranked[from:to]
+}
+
+// add adds to a total, and reports whether the sum fits.
+func add(total *int64, n int64) bool {
+	before := *total
+	*total += n
+	return (*total > before) == (n > 0)
+}
+
+// A roll is a node's dice with the values of its Args.
+type roll struct {
+	*ir.Dice
+	node *ir.Node
+	args []int64
+}
+
+func (d roll) passes(t ir.Test, face int64) bool {
+	if t.Arg == ir.Absent {
+		return false
+	}
+	switch against := d.args[t.Arg]; t.Op {
+	case ir.Lt:
+		return face < against
+	case ir.Le:
+		return face <= against
+	case ir.Gt:
+		return face > against
+	case ir.Ge:
+		return face >= against
+	default:
+		return face == against
+	}
+}
+
+func (d roll) score(value int64) (score int64) {
+	if d.Success.Arg == ir.Absent {
+		return value
+	}
+	if d.passes(d.Success, value) {
+		score++
+	}
+	if d.passes(d.Failure, value) {
+		score--
+	}
+	return score
+}
+
+// check finds the faults that do not depend on how the dice fall.
+func (d roll) check() *ir.Fault {
+	switch count, sides := d.args[d.Count], d.args[d.Sides]; {
+	case count < 0:
+		return d.node.Fault(ir.NegativeCount, count, 0)
+	case count > ir.MaxItems:
+		return d.node.Fault(ir.TooManyDice, 0, 0)
+	case sides < 1:
+		return d.node.Fault(ir.BadSides, sides, 0)
+	}
+	for _, arg := range []int{d.KeepHigh, d.KeepLow, d.DropHigh, d.DropLow} {
+		if arg != ir.Absent && d.args[arg] < 0 {
+			return d.node.Fault(ir.NegativeCount, d.args[arg], 0)
+		}
+	}
+	if d.Reroll.Arg == ir.Absent && d.Explode.Arg == ir.Absent {
+		return nil
+	}
+	someStand := false
+	for _, face := range d.tellingFaces() {
+		if d.RerollOnce || !d.passes(d.Reroll, face) {
+			if !d.passes(d.Explode, face) {
+				return nil
+			}
+			someStand = true
+		}
+	}
+	if someStand {
+		return d.node.Fault(ir.EndlessBlast, 0, 0)
+	}
+	return d.node.Fault(ir.EndlessReroll, 0, 0)
+}
+
+// tellingFaces returns faces that between them pass and fail the reroll and the
+// explosion in every way that any face does: the ends of the die, and the faces at
+// and beside each test's number.
+func (d roll) tellingFaces() []int64 {
+	if d.Digits > 0 {
+		faces := []int64{0}
+		for range d.Digits {
+			var longer []int64
+			for _, face := range faces {
+				for digit := range int64(6) {
+					longer = append(longer, 10*face+digit+1)
+				}
+			}
+			faces = longer
+		}
+		return faces
+	}
+	low, high := d.Lowest, d.Lowest+(d.args[d.Sides]-1)
+	faces := append(make([]int64, 0, 8), low, high)
+	for _, t := range []ir.Test{d.Reroll, d.Explode} {
+		if t.Arg != ir.Absent {
+			at := min(max(d.args[t.Arg], low), high)
+			faces = append(faces, max(at-1, low), at, min(at, high-1)+1)
+		}
+	}
+	return faces
+}
