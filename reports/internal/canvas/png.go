@@ -1,0 +1,102 @@
+package canvas
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
+	"image/png"
+	"io"
+	"math"
+
+	xfont "golang.org/x/image/font"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/vgimg"
+)
+
+const (
+	printDPI = 300
+
+	// mostPixels keeps the image and the rasteriser's copy of it near 130 MB. Larger drawings get fewer
+	// dots to the inch.
+	mostPixels = 16e6
+)
+
+// WritePNG writes the drawing at print resolution.
+func (s *Sheet) WritePNG(w io.Writer) error {
+	squareInches := s.Width * s.Height / (72 * 72)
+	dpi := max(1, min(printDPI, int(math.Sqrt(mostPixels/squareInches))))
+	c := vgimg.NewWith(vgimg.UseWH(vg.Length(s.Width), vg.Length(s.Height)), vgimg.UseDPI(dpi))
+	for _, sh := range s.shapes {
+		s.paintShape(c, sh)
+	}
+	for _, l := range s.labels {
+		s.paintLabel(c, l)
+	}
+	var file bytes.Buffer
+	if err := png.Encode(&file, c.Image()); err != nil {
+		return err
+	}
+	const headerEnd = 33 // the signature and the IHDR chunk
+	_, err := io.Copy(w, io.MultiReader(
+		bytes.NewReader(file.Next(headerEnd)), bytes.NewReader(resolutionChunk(dpi)), &file))
+	return err
+}
+
+// resolutionChunk is the pHYs chunk, from which a layout program learns the picture's size on paper.
+func resolutionChunk(dpi int) []byte {
+	perMetre := uint32(math.Round(float64(dpi) / 0.0254))
+	chunk := []byte("\x00\x00\x00\x09pHYs")
+	chunk = binary.BigEndian.AppendUint32(chunk, perMetre)
+	chunk = binary.BigEndian.AppendUint32(chunk, perMetre)
+	chunk = append(chunk, 1)
+	return binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk[4:]))
+}
+
+func (s *Sheet) upright(p Point) vg.Point {
+	return vg.Point{X: vg.Length(p.X), Y: vg.Length(s.Height - p.Y)}
+}
+
+func (s *Sheet) paintShape(c vg.Canvas, sh shape) {
+	var path vg.Path
+	for _, st := range sh.steps {
+		switch st.verb {
+		case moveTo:
+			path.Move(s.upright(st.to))
+		case lineTo:
+			path.Line(s.upright(st.to))
+		case curveTo:
+			path.CubeTo(s.upright(st.controls[0]), s.upright(st.controls[1]), s.upright(st.to))
+		case closeUp:
+			path.Close()
+		}
+	}
+	c.SetColor(sh.pen.Colour)
+	if sh.pen.Width == 0 {
+		c.Fill(path)
+		return
+	}
+	var dashes []vg.Length
+	for _, d := range sh.pen.Dashes {
+		dashes = append(dashes, vg.Length(d))
+	}
+	c.SetLineWidth(vg.Length(sh.pen.Width))
+	c.SetLineDash(dashes, 0)
+	c.Stroke(path)
+}
+
+func (s *Sheet) paintLabel(c vg.Canvas, l Label) {
+	typeface := l.Font.typeface()
+	face := font.Face{Font: font.Font{Size: font.Length(l.Font.Size), Weight: xfont.WeightNormal}, Face: typeface.outline}
+	c.SetColor(l.Font.Colour)
+	for i, line := range l.Lines {
+		line = typeface.drawable(line)
+		c.Push()
+		c.Translate(s.upright(l.origin(i, line)))
+		if l.Align == Turned {
+			c.Rotate(math.Pi / 2)
+		}
+		c.FillString(face, vg.Point{}, line)
+		c.Pop()
+	}
+}

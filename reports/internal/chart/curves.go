@@ -1,0 +1,198 @@
+package chart
+
+import (
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/tableodds/tableodds/reports/internal/canvas"
+)
+
+const (
+	mostMarkers = 32     // on one curve; a longer one has only its dashes
+	mostContext = 20_000 // points in the grey curves behind all the small panels together
+)
+
+// Curves shows series as lines with interval bands. More than six get a small panel each, with the
+// others in grey behind.
+type Curves struct {
+	Heading
+	X, Y   Axis
+	Series []Series
+}
+
+// Draw lays out the chart.
+func (c Curves) Draw() *canvas.Sheet {
+	apart, width := len(c.Series) > len(strokes), float64(usualWidth)
+	if len(c.Series) > 12 {
+		width = broadWidth
+	}
+	f := newFrame(width, c.Heading)
+	series := firstPanels(f, c.Series)
+	grid := panelGrid{
+		names: []string{""}, columns: 1, xLabel: c.X.Label, yLabel: c.Y.Label,
+		x: ruler{percent: c.X.Percent, whole: true, tight: true}, y: ruler{percent: c.Y.Percent},
+	}
+	points := 0
+	for _, s := range series {
+		points += len(s.Points)
+		for _, p := range s.Points {
+			grid.x.include(p.X)
+			grid.x.whole = grid.x.whole && p.X == math.Trunc(p.X)
+			grid.y.cover(p.Estimate)
+		}
+	}
+	if c.Y.Percent || grid.y.low > 0 && grid.y.low < grid.y.high/2 {
+		grid.y.include(0)
+	}
+	edge := (grid.x.high - grid.x.low) * 0.02 // keeps the end markers off the labels
+	grid.x.include(grid.x.low-edge, grid.x.high+edge)
+
+	if apart {
+		grid.names, grid.columns = namesOf(series), int(width/120)
+		grid.paint = func(n int, p panel) {
+			if points*len(series) <= mostContext {
+				for _, other := range series {
+					for _, run := range runs(other.Points, p) {
+						p.plot(&plotter.Line{XYs: values(run), LineStyle: draw.LineStyle{Color: rgb(0xc9ced6), Width: 0.4}})
+					}
+				}
+			}
+			p.curve(series[n], strokes[0], false)
+		}
+	} else {
+		if len(series) > 1 {
+			f.strokeLegend(namesOf(series))
+		}
+		grid.paint = func(_ int, p panel) {
+			for n, s := range series {
+				p.curve(s, strokes[n], len(s.Points) <= mostMarkers)
+			}
+		}
+	}
+	grid.draw(f)
+	return f.finish()
+}
+
+func (f *frame) strokeLegend(names []string) {
+	f.legend(names, 28, func(n int, b canvas.Box) {
+		y := (b.Top + b.Bottom) / 2
+		f.Plot(b, func(c draw.Canvas) {
+			c.StrokeLine2(strokes[n].line(), c.Min.X, vg.Length(-y), c.Max.X, vg.Length(-y))
+		})
+		mark(f.Sheet, strokes[n].glyph(), (b.Left+b.Right)/2, y)
+	})
+}
+
+func (p panel) curve(s Series, style stroke, marked bool) {
+	for _, run := range runs(s.Points, p) {
+		var plotters []plot.Plotter
+		if outline := band(run); outline != nil {
+			tint := style.colour
+			tint.A = 56
+			plotters = append(plotters, &plotter.Polygon{XYs: []plotter.XYs{outline}, Color: tint})
+		}
+		p.plot(append(plotters, &plotter.Line{XYs: values(run), LineStyle: style.line()})...)
+		if lone := run[0]; len(run) == 1 && lone.uncertain() {
+			p.Line(whiskerPen, p.across(lone.X), p.up(lone.Low), p.across(lone.X), p.up(lone.High))
+		}
+		if marked || len(run) == 1 {
+			for _, point := range run {
+				mark(p.Sheet, style.glyph(), p.across(point.X), p.up(point.Value))
+			}
+		}
+	}
+}
+
+// runs splits a curve where it has no value, and thins each part to what the panel can show: the lowest
+// and highest point in each half point of its width.
+func runs(points []Point, p panel) [][]Point {
+	var all [][]Point
+	var run []Point
+	inside := func(y float64) float64 { return min(max(y, p.y.low), p.y.high) } // a sum may pass 1 by rounding
+	for i := 0; i < len(points); {
+		if !points[i].known() || !finite(points[i].X) {
+			if i++; run != nil {
+				all, run = append(all, run), nil
+			}
+			continue
+		}
+		start, lowest, highest := p.across(points[i].X), i, i
+		for i++; i < len(points) && points[i].known() && p.across(points[i].X)-start < 0.5; i++ {
+			if points[i].Value <= points[lowest].Value {
+				lowest = i
+			}
+			if points[i].Value > points[highest].Value {
+				highest = i
+			}
+		}
+		run = append(run, points[min(lowest, highest)])
+		if lowest != highest {
+			run = append(run, points[max(lowest, highest)])
+		}
+	}
+	if run != nil {
+		all = append(all, run)
+	}
+	for _, run := range all {
+		for i := range run {
+			run[i].Value = inside(run[i].Value)
+		}
+	}
+	return all
+}
+
+func values(run []Point) plotter.XYs {
+	xys := make(plotter.XYs, len(run))
+	for i, p := range run {
+		xys[i] = plotter.XY{X: p.X, Y: p.Value}
+	}
+	return xys
+}
+
+// band is the outline of a run's intervals, or nil if it has none.
+func band(run []Point) plotter.XYs {
+	outline, uncertain := make(plotter.XYs, 2*len(run)), false
+	for i, p := range run {
+		low, high := p.Value, p.Value
+		if p.uncertain() {
+			low, high, uncertain = p.Low, p.High, true
+		}
+		outline[i], outline[len(outline)-1-i] = plotter.XY{X: p.X, Y: high}, plotter.XY{X: p.X, Y: low}
+	}
+	if !uncertain || len(run) < 2 {
+		return nil
+	}
+	return outline
+}
+
+// Trimmed cuts from at-least or at-most curves the long ends where all of them are nearly 0 or nearly 1.
+// It reports whether it cut anything.
+func Trimmed(series []Series) ([]Series, bool) {
+	var moving, all extent
+	for _, s := range series {
+		for i, p := range s.Points {
+			all.include(p.X)
+			before, after := s.Points[max(i-1, 0)].Value, s.Points[min(i+1, len(s.Points)-1)].Value
+			if max(before, after) > thinTail && min(before, after) < 1-thinTail {
+				moving.include(p.X)
+			}
+		}
+	}
+	if span := all.high - all.low; !moving.seen || span <= 24 || moving.high-moving.low > 0.8*span {
+		return series, false
+	}
+	trimmed := make([]Series, len(series))
+	for n, s := range series {
+		trimmed[n].Name = s.Name
+		for _, p := range s.Points {
+			if p.X >= moving.low && p.X <= moving.high {
+				trimmed[n].Points = append(trimmed[n].Points, p)
+			}
+		}
+	}
+	return trimmed, true
+}

@@ -1,0 +1,185 @@
+package chart
+
+import (
+	"github.com/tableodds/tableodds/reports/internal/canvas"
+)
+
+const (
+	// mostRows keeps a picture to a few pages' length. The tables have the rest.
+	mostRows = 200
+
+	barHeight = 11
+	rowGap    = 5
+)
+
+// A row is a name on the left, something drawn against the shared axis, and figures on the right.
+type row struct {
+	group   string // a heading, written where it changes
+	name    string
+	figures [][]string // for each bar of the row, a text for each column
+	paint   func(l lane)
+}
+
+// A lane is a row's share of the plot.
+type lane struct {
+	*canvas.Sheet
+	box canvas.Box // barHeight high for each of the row's bars
+	x   scale
+}
+
+func (l lane) at(value float64) float64 { return l.x.at(value, l.box.Left, l.box.Right) }
+func (l lane) middle() float64          { return (l.box.Top + l.box.Bottom) / 2 }
+
+// bar is the box from one value to another in the nth place down the lane.
+func (l lane) bar(n int, from, to float64) canvas.Box {
+	top := l.box.Top + float64(n)*barHeight
+	return canvas.Box{Left: l.at(min(from, to)), Top: top + 0.4, Right: l.at(max(from, to)), Bottom: top + barHeight - 0.4}
+}
+
+func (l lane) whisker(e Estimate, y float64) {
+	if e.uncertain() {
+		low, high := l.at(e.Low), l.at(e.High)
+		l.Line(whiskerPen, low, y, high, y)
+		l.Line(whiskerPen, low, y-2.5, low, y+2.5)
+		l.Line(whiskerPen, high, y-2.5, high, y+2.5)
+	}
+}
+
+// A rowTable lays out every chart whose bars lie on their side, which is what leaves room for long names.
+type rowTable struct {
+	rows    []row
+	columns []string // headings of the figures
+	axis    string
+	x       ruler
+	behind  func(l lane) // draws under a group's rows, over their whole height
+}
+
+// figureWidths measures the columns on the right.
+func (t rowTable) figureWidths() (widths []float64, total float64) {
+	const widestColumn, widestHeading = 130, 52
+	for _, heading := range t.columns {
+		widths = append(widths, tickFont.Wrap(heading, widestHeading).Width())
+	}
+	for _, r := range t.rows {
+		for _, line := range r.figures {
+			for c, text := range line {
+				if c == len(widths) {
+					widths = append(widths, 0)
+				}
+				widths[c] = max(widths[c], nameFont.Wrap(text, widestColumn).Width())
+			}
+		}
+	}
+	for _, w := range widths {
+		total += w + 10
+	}
+	return widths, total
+}
+
+func (t rowTable) nameWidth() float64 {
+	const widestName = 170
+	width := 0.0
+	for _, r := range t.rows {
+		width = max(width, nameFont.Wrap(r.name, widestName).Width())
+	}
+	return width
+}
+
+// frame starts a sheet wide enough to leave the bars a fair share.
+func (t *rowTable) frame(h Heading) *frame {
+	all := len(t.rows)
+	t.rows = t.rows[:min(all, mostRows)]
+	_, figures := t.figureWidths()
+	const narrowestPlot = 190
+	f := newFrame(max(usualWidth, float64(int(2*margin+t.nameWidth()+gap+narrowestPlot+figures))), h)
+	if all > mostRows {
+		f.note(leftOut(mostRows, all))
+	}
+	return f
+}
+
+func (t rowTable) draw(f *frame) {
+	widths, figures := t.figureWidths()
+	nameWidth := t.nameWidth()
+	left, right := f.left+nameWidth+gap, f.right-max(figures, 8)
+	x := t.x.across(right - left)
+	edges := make([]float64, len(widths)) // the right edge of each column of figures
+	for c, edge := 0, right; c < len(widths); c++ {
+		edge += widths[c] + 10
+		edges[c] = edge
+	}
+	tallest := 0.0
+	for c, heading := range t.columns {
+		tallest = max(tallest, tickFont.Wrap(heading, widths[c]).Height())
+	}
+	f.y += tallest
+	for c, heading := range t.columns {
+		text := tickFont.Wrap(heading, widths[c])
+		f.Write(text, edges[c], f.y-text.Height(), canvas.Right)
+	}
+
+	for rows := t.rows; len(rows) > 0; {
+		n := 1
+		for n < len(rows) && rows[n].group == rows[0].group {
+			n++
+		}
+		if rows[0].group != "" {
+			if len(rows) < len(t.rows) {
+				f.y += gap
+			}
+			f.paragraph(groupFont, rows[0].group)
+			f.y += 2
+		}
+		t.drawGroup(f, rows[:n], lane{f.Sheet, canvas.Box{Left: left, Right: right}, x}, nameWidth, widths, edges)
+		rows = rows[n:]
+	}
+	f.Line(axisPen, left, f.y, right, f.y)
+	f.y = writeTicks(f.Sheet, x, canvas.Box{Left: left, Right: right, Bottom: f.y}, 2, f.Width-2) + 2
+	f.centred(quietFont, t.axis, left, right)
+}
+
+func (t rowTable) drawGroup(f *frame, rows []row, whole lane, nameWidth float64, widths, edges []float64) {
+	whole.box.Top = f.y
+	lanes := make([]lane, len(rows))
+	for i, r := range rows {
+		name := nameFont.Wrap(r.name, nameWidth)
+		bars := float64(max(len(r.figures), 1)) * barHeight
+		height := max(bars, name.Height())
+		for _, line := range r.figures {
+			for c, text := range line {
+				height = max(height, nameFont.Wrap(text, widths[c]).Height())
+			}
+		}
+		middle := f.y + (height+rowGap)/2
+		lanes[i] = whole
+		lanes[i].box.Top, lanes[i].box.Bottom = middle-bars/2, middle+bars/2
+		f.Write(name, whole.box.Left-gap, middle-name.Height()/2, canvas.Right)
+		for n, line := range r.figures {
+			for c, text := range line {
+				block := nameFont.Wrap(text, widths[c])
+				f.Write(block, edges[c], middle-bars/2+(float64(n)+0.5)*barHeight-block.Height()/2, canvas.Right)
+			}
+		}
+		if len(rows) > 5 && i%2 == 1 { // leads the eye from a name to its figures
+			f.Fill(rgb(0xf6f7f9), canvas.Box{Left: f.left - 2, Top: f.y, Right: f.right + 2, Bottom: f.y + height + rowGap})
+		}
+		f.y += height + rowGap
+	}
+	whole.box.Bottom = f.y
+	for _, tick := range whole.x.ticks {
+		f.Line(gridPen, whole.at(tick.Value), whole.box.Top, whole.at(tick.Value), whole.box.Bottom)
+	}
+	if t.behind != nil {
+		t.behind(whole)
+	}
+	for i, r := range rows {
+		r.paint(lanes[i])
+	}
+}
+
+// upright draws a line down the lane at a value.
+func (l lane) upright(pen canvas.Pen, value float64) {
+	if finite(value) {
+		l.Line(pen, l.at(value), l.box.Top, l.at(value), l.box.Bottom)
+	}
+}
