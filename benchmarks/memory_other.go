@@ -1,0 +1,8 @@
+//go:build !unix
+
+package main
+
+import "os"
+
+// peakMemory is 0, as this system does not say.
+func peakMemory(*os.ProcessState) float64 { return 0 }

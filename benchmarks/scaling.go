@@ -1,0 +1,98 @@
+package main
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/tableodds/tableodds/rules"
+	"github.com/tableodds/tableodds/sim"
+)
+
+const (
+	sweptRule   = "benchmarks/workloads/small.odds:opposed"
+	sweepTrials = 10_000 // a case
+)
+
+// sweep is a job of 100 cases for each of so many skills.
+func (b *bench) sweep(skills, workers int) job {
+	return b.engine(sweptRule, sim.Fast, workers, fmt.Sprintf("skill=1..%d", skills), "difficulty=1..100")
+}
+
+func (b *bench) workers() error {
+	if runtime.GOMAXPROCS(0) < 2 {
+		fmt.Fprintln(b.out, "\nTwo workers against one: not measured, as there is only one core.")
+		return nil
+	}
+	t := b.table("Two workers against one, on the fast engine", "workload", "trials", "one", "two", "speed-up")
+	compare := func(name string, trials int64, one, two job) error {
+		alone, together, err := b.pair(one, trials, two, trials)
+		if err == nil {
+			t.row(name, millions(float64(trials)), duration(alone), duration(together), b.atLeast(alone/together, 1.8, times))
+		}
+		return err
+	}
+	for _, w := range b.chosen(allWorkloads()) {
+		one, two := b.engine(w.target, sim.Fast, 1), b.engine(w.target, sim.Fast, 2)
+		trials, err := b.trialsLasting(one, time.Second)
+		if err != nil {
+			return err
+		}
+		if err := compare(w.name, trials, one, two); err != nil {
+			return err
+		}
+	}
+	if err := compare("sweep of 10,000 cases", b.scaled(sweepTrials), b.sweep(100, 1), b.sweep(100, 2)); err != nil {
+		return err
+	}
+	return t.print()
+}
+
+func (b *bench) pair(first job, firstTrials int64, second job, secondTrials int64) (float64, float64, error) {
+	firstSeconds, err := b.seconds(first, firstTrials)
+	if err != nil {
+		return 0, 0, err
+	}
+	secondSeconds, err := b.seconds(second, secondTrials)
+	return firstSeconds, secondSeconds, err
+}
+
+func (b *bench) growth() error {
+	t := b.table("Ten times the work, on one worker", "what grows", "before", "after", "cost")
+	duel := b.engine("sim/testdata/duel.odds:to_the_death", sim.Fast, 1)
+	for _, g := range []struct {
+		name                     string
+		small, large             job
+		smallTrials, largeTrials int64
+	}{
+		{"trials: 10M to 100M duels", duel, duel, 10 * million, 100 * million},
+		{"cases: 1,000 to 10,000", b.sweep(10, 1), b.sweep(100, 1), sweepTrials, sweepTrials},
+		{"file: 95 kB to 950 kB", b.longFile(95_000), b.longFile(950_000), 1000, 1000},
+	} {
+		before, after, err := b.pair(g.small, b.scaled(g.smallTrials), g.large, b.scaled(g.largeTrials))
+		if err != nil {
+			return err
+		}
+		t.row(g.name, duration(before), duration(after), b.under(after/before, 12, times))
+	}
+	return t.print()
+}
+
+// longFile is a job that checks a file of about so many bytes, and plays a rule that uses all of it.
+func (b *bench) longFile(size int) job {
+	var tables, calls strings.Builder
+	for i := 0; tables.Len()+calls.Len() < size; i++ {
+		fmt.Fprintf(&tables, "table event_%d(bonus) on 2d6 + bonus {\n  <= 4: 0\n  5-9: %d\n  10+: d6\n}\n", i, i%7)
+		fmt.Fprintf(&calls, "  total += event_%d(%d)\n", i, i%3)
+	}
+	text := []byte("rule events {\n  let total = 0\n" + calls.String() + "  return total\n}\n" + tables.String())
+	return func(trials int64) error {
+		file, err := new(rules.Loader).Parse("long.odds", text)
+		if err != nil {
+			return err
+		}
+		_, err = sim.Sweep{Rules: file.Rules}.Run(b.ctx, sim.Options{Trials: trials, Workers: 1})
+		return err
+	}
+}
