@@ -8,6 +8,9 @@ import (
 	"github.com/tableodds/tableodds/sim"
 )
 
+// numPyAsFirstMeasured is NumPy's best rate on 4d6kh3 when the target of ten times it was set.
+const numPyAsFirstMeasured = 41 * million
+
 // rates are trials a second on one thread.
 type rates struct{ hand, plain, fast float64 }
 
@@ -64,8 +67,12 @@ func (b *bench) small() error {
 				overNumPy = b.atLeast(r.fast/rate, 10, times)
 			}
 		}
+		fast := millions(r.fast)
+		if w.name == "4d6kh3" {
+			fast = b.atLeast(r.fast, 10*numPyAsFirstMeasured, millions)
+		}
 		draws := w.drawsPerTrial()
-		t.row(w.name, millions(float64(b.scaled(w.trials))), millions(r.hand), numPy, millions(r.plain), millions(r.fast),
+		t.row(w.name, millions(float64(b.scaled(w.trials))), millions(r.hand), numPy, millions(r.plain), fast,
 			fmt.Sprintf("%s (%s draws)", millions(1/(word*draws)), digits(draws)),
 			b.atLeast(r.fast/r.hand, 8, times), b.atLeast(short/r.hand, 5, times), overNumPy)
 		speedUps = append(speedUps, r.fast/r.hand)
