@@ -1,0 +1,86 @@
+package randomrule
+
+// forms lists the operations that give each kind. The first of each is free.
+var forms = [kinds][]form{
+	number: {
+		{"(‹number› + ‹number›)", 0}, {"(‹number› - ‹number›)", 0}, {"(‹number› * ‹count›)", 0},
+		{"(‹number› + ‹flag›)", 0}, {"(-‹number›)", 0}, {"abs(‹number›)", 0},
+		{"(‹number› / ‹divisor›)", 0}, {"(‹number› % ‹divisor›)", 0},
+		{"floor(‹number› / ‹divisor›)", 0}, {"ceil(‹number› / ‹divisor›)", 0}, {"round(‹number› / ‹divisor›)", 0},
+		{"min(‹number›, ‹number›)", 0}, {"max(‹number›, ‹number›, ‹number›)", 0}, {"clamp(‹number›, -1, ‹count›)", 0},
+		{"min(‹numbers›)", 0}, {"max(‹numbers›)", 0}, {"sum(‹deck›)", 0}, {"sum(‹flags›)", 0},
+		{"len(‹deck›)", 0}, {"len(‹squad›)", 0}, {"count(‹flags›)", 0},
+		{"count(‹deck›, ‹number›)", 0}, {"count(‹labels›, ‹label›)", 0}, {"count(‹squad›, ‹point›)", 0},
+		{"index(‹deck›, ‹number›)", 0}, {"index(‹grid›, ‹numbers›)", 0},
+		{"‹numbers›[1]", 0}, {"‹point›.x", 0}, {"‹unit›.at.y", 0}, {"digest(‹deck›)", 0},
+		{"sum(‹with number›‹number› for ‹each› in ‹over deck›)", 0},
+		{"count(‹count› of d4 >= ‹some›)", 2}, {"count(‹count› of ‹again›‹flag›)", 0},
+		{"‹dice›", 0}, {"‹dice›", 0}, {"‹dice›", 0}, {"‹dice›", 0}, {"‹dice›", 0}, {"‹dice›", 0},
+		{"pick(‹numbers›)", 2},
+		{"(if len(‹drawn›) > 0 then draw(‹drawn›) else 0)", 2},
+		{"(if len(‹drawn›) > 0 then len(‹drawn›) * draw(‹drawn›) + len(‹drawn›) else 0)", 2},
+		{"apply(‹rule›, ‹number›)", 2}, {"‹rule›(‹number›)", 2},
+		{"apply(if ‹flag› then ‹rule› else ‹rule›, ‹number›)", 2},
+		{"‹risk›(‹number› / ‹number›)", 0}, {"‹risk›(‹number› * 4000000000000000000 % 7)", 0},
+		{"‹risk›draw(‹drawn›)", 2}, {"‹risk›max(‹deck›)", 0}, {"‹risk›pick(‹deck›)", 2},
+		{"‹risk›clamp(2, ‹number›, ‹number›)", 0},
+	},
+	flag: {
+		{"(‹number› < ‹number›)", 0}, {"(‹number› <= ‹number›)", 0}, {"(‹number› > ‹number›)", 0},
+		{"(‹number› >= ‹number›)", 0}, {"(‹number› == ‹number›)", 0}, {"(‹number› != ‹number›)", 0},
+		{"(‹flag› and ‹flag›)", 0}, {"(‹flag› or ‹flag›)", 0}, {"(not ‹flag›)", 0},
+		{"(‹label› == ‹label›)", 0}, {"(‹point› == ‹point›)", 0}, {"(‹deck› != ‹deck›)", 0},
+		{"(‹grid› == ‹grid›)", 0}, {"(‹unit› != ‹unit›)", 0},
+		{"(‹number› in ‹number›..‹number›)", 0}, {"(‹number› not in ‹deck›)", 0},
+		{"(‹label› in ‹labels›)", 0}, {"(‹point› in ‹squad›)", 0},
+		{"any(‹flags›)", 0}, {"all(‹flags›)", 0},
+		{"chance(35)", 1}, {"chance(‹count›, 3)", 1}, {"chance(1, ‹some›)", 1},
+		{"(‹dice› >= ‹some›)", 0}, {"(d6 <= ‹number›)", 1},
+	},
+	label: {
+		{"‹labels›[1]", 0}, {"‹unit›.tag", 0}, {"pick(‹labels›)", 2}, {`pick(["a", "b", "b", "c"])`, 2},
+	},
+	numbers: {
+		{"(‹deck› + [‹number›])", 0}, {"([‹number›] + ‹deck›)", 0}, {"sort(‹numbers›)", 0}, {"reverse(‹numbers›)", 0},
+		{"highest(‹numbers›, ‹some›)", 0}, {"lowest(‹numbers›, ‹some›)", 0},
+		{"sets(‹numbers›)", 0}, {"sets(‹labels›)", 0}, {"sets(‹squad›)", 0}, {"sets(‹grid›)", 0},
+		{"(1..‹some›)", 0}, {"(‹some› of ‹again›‹number›)", 0},
+		{"[‹with point›‹number› for ‹each› in ‹over squad›]", 0},
+		{"‹grid›[1]", 0}, {"pick(‹grid›)", 2}, {"dice(2d3)", 3}, {"dice(3d2kh2)", 2},
+	},
+	deck: {
+		{"‹numbers›", 0}, {"(‹deck› + ‹deck›)", 0}, {"without(‹deck›, ‹number›)", 0}, {"(‹count›..‹count›)", 0},
+		{"highest(‹deck›, ‹count›)", 0}, {"lowest(‹deck›, ‹count›)", 0}, {"sort(‹deck›)", 0}, {"sets(‹flags›)", 0},
+		{"(‹count› of ‹again›‹number›)", 0}, {"((2 of 1) + (‹count› of 2))", 0}, {"‹unit›.kit", 0},
+		{"[‹with number›‹number› for ‹each› in ‹over deck› if ‹flag›]", 0},
+		{"[‹with number›‹number› for ‹each› in 1..3 if ‹flag›]", 0},
+		{"dice(‹faces›)", 0}, {"dice(‹faces›)", 0}, {"dice(‹faces›)", 0},
+		{"draw(‹drawn›, min(‹count›, len(‹drawn›)))", 3},
+		{"(‹drawn› + draw(‹drawn›, min(1, len(‹drawn›))) + ‹drawn›)", 2},
+		{"‹risk›draw(‹drawn›, ‹count›)", 3},
+	},
+	point: {
+		{"({ ‹point› with x: ‹number› })", 0}, {"({ ‹point› with y: ‹number›, x: ‹number› })", 0},
+		{"‹unit›.at", 0}, {"‹squad›[1]", 0}, {"pick(‹squad›)", 2},
+	},
+	labels: {
+		{"(‹labels› + [‹label›])", 0}, {"reverse(‹labels›)", 0}, {"(‹some› of ‹again›‹label›)", 0},
+		{"(without(‹labels›, ‹label›) + [‹label›])", 0},
+	},
+	flags: {
+		{"(‹count› of ‹again›‹flag›)", 0}, {"[‹with number›‹flag› for ‹each› in ‹over deck›]", 0},
+		{"[‹with label›‹flag› for ‹each› in ‹over labels› if ‹flag›]", 0}, {"without(‹flags›, ‹flag›)", 0},
+	},
+	unit: {
+		{"({ ‹unit› with hp: ‹number› })", 0}, {"({ ‹unit› with kit: ‹deck›, tag: ‹label› })", 0},
+		{"({ ‹unit› with at: ‹point› })", 0},
+	},
+	grid: {
+		{"(‹grid› + [‹numbers›])", 0}, {"reverse(‹grid›)", 0}, {"(‹some› of ‹again›‹numbers›)", 0},
+		{"[‹with numbers›‹numbers› for ‹each› in ‹over grid›]", 0}, {"(without(‹grid›, ‹numbers›) + [‹numbers›])", 0},
+	},
+	squad: {
+		{"(‹squad› + [‹point›])", 0}, {"reverse(‹squad›)", 0}, {"(‹some› of ‹again›‹point›)", 0},
+		{"[‹with point›‹point› for ‹each› in ‹over squad›]", 0}, {"(without(‹squad›, ‹point›) + [‹point›])", 0},
+	},
+}
