@@ -1,0 +1,107 @@
+package reports
+
+import (
+	"io"
+	"slices"
+
+	"github.com/tableodds/tableodds/reports/internal/doc"
+	"github.com/tableodds/tableodds/sim"
+)
+
+// Comparison is cases against their baselines: differences, ratios and verdicts.
+func Comparison(c *sim.Comparison) *Answer {
+	return &Answer{
+		noun:     "a comparison",
+		document: func(Options) *doc.Document { return comparisonDocument(c) },
+		flat:     func(Options) *doc.Table { return flatComparison(c) },
+		json:     asJSON(c),
+		draw:     func(w io.Writer, o Options) error { return drawComparison(w, c, o) },
+	}
+}
+
+func comparisonDocument(c *sim.Comparison) *doc.Document {
+	d := newDocument(&c.Header)
+	d.Notes = append(d.Notes, sharedNotes(&c.Header, c.Results, sim.Labels(c.Results))...)
+	if len(c.Results) > 0 && !slices.ContainsFunc(c.Results, func(r *sim.Result) bool { return r.Rule != c.Results[0].Rule }) {
+		d.Title = c.Results[0].Rule
+	}
+	if c.Method != sim.Exact {
+		d.Facts = append(d.Facts, doc.Fact{Name: "Verdicts", Value: "allow for the number of figures compared (Holm's method)"})
+	}
+	for _, pair := range c.Pairs {
+		section := doc.Section{Level: 1, Title: pair.Name + " against " + pair.BaselineName, Text: paragraphs(pair.Summary)}
+		if pair.Result != nil && pair.Baseline != nil && pair.Result.Rule == pair.Baseline.Rule {
+			if changes := changedSettings(pair.Baseline.Settings, pair.Result.Settings); len(changes) > 0 {
+				section.Facts = []doc.Fact{{Name: "Changed", Value: settingsText(changes)}}
+			}
+		}
+		if len(pair.Differences) > 0 {
+			section.Tables = []*doc.Table{differenceTable(pair)}
+		}
+		d.Sections = append(d.Sections, section)
+	}
+	return d
+}
+
+// longestHeading is how long a case's name may be and still head a column of figures.
+const longestHeading = 16
+
+func differenceTable(pair *sim.Pair) *doc.Table {
+	baseline, name := pair.BaselineName, pair.Name
+	if max(len(baseline), len(name)) > longestHeading {
+		baseline, name = "baseline", "this"
+	}
+	t := &doc.Table{Keys: 1, Columns: []doc.Column{
+		{Title: "figure"}, figureColumn(baseline), figureColumn(name), figureColumn("difference"), figureColumn("ratio"), {Title: "verdict", Prose: true},
+	}}
+	values := make([][]quantity, len(pair.Differences))
+	for i, d := range pair.Differences {
+		values[i] = []quantity{quantityOf(d.Baseline, d.Probability), quantityOf(d.Value, d.Probability)}
+	}
+	pen := penFor(values...)
+	for i, d := range pair.Differences {
+		ratio := quantity{Estimate: d.Ratio}
+		ratioCell := pen.cell(ratio)
+		if known := pen.interval(ratio).Text; d.Ratio.CI != nil && known != "" {
+			ratioCell.Detail = "(" + known + ")"
+		}
+		verdict := doc.Text(d.Words)
+		verdict.Strong = d.Verdict == sim.Higher || d.Verdict == sim.Lower
+		t.Rows = append(t.Rows, []doc.Cell{
+			doc.Text(d.Figure), pen.cell(values[i][0]), pen.cell(values[i][1]), change(d.Difference, d.Probability), ratioCell, verdict,
+		})
+	}
+	return t
+}
+
+func flatComparison(c *sim.Comparison) *doc.Table {
+	t := flatTable("Comparison", []string{"case", "against", "figure"}, withEnds("baseline"), withEnds("value"), withEnds("difference"), withEnds("ratio"),
+		[]string{"verdict", "words", "p_value", "trials_needed", "notes"})
+	t.Keys = 3
+	for _, pair := range c.Pairs {
+		notes := runNotes(&c.Header)
+		if pair.Result != nil && pair.Baseline != nil {
+			notes = append(notes, sharedNotes(&c.Header, []*sim.Result{pair.Baseline, pair.Result}, []string{pair.BaselineName, pair.Name})...)
+		}
+		closing := noteCell(notes)
+		if len(pair.Differences) == 0 {
+			row := make([]doc.Cell, len(t.Columns))
+			row[0], row[1], row[len(row)-1] = doc.Text(pair.Name), doc.Text(pair.BaselineName), doc.Text(sentences(pair.Summary, closing.Text))
+			t.Rows = append(t.Rows, row)
+		}
+		for _, d := range pair.Differences {
+			var pValue, needed doc.Cell
+			if d.Difference.CI != nil {
+				pValue = number(d.PValue)
+			}
+			if d.TrialsNeeded > 0 {
+				needed = whole(d.TrialsNeeded)
+			}
+			t.Rows = append(t.Rows, slices.Concat(
+				[]doc.Cell{doc.Text(pair.Name), doc.Text(pair.BaselineName), doc.Text(d.Figure)},
+				flatEstimate(d.Baseline, d.Probability), flatEstimate(d.Value, d.Probability), flatEstimate(d.Difference, false), flatEstimate(d.Ratio, false),
+				[]doc.Cell{doc.Text(string(d.Verdict)), doc.Text(d.Words), pValue, needed, closing}))
+		}
+	}
+	return t
+}

@@ -1,0 +1,109 @@
+package doc
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"github.com/tableodds/tableodds/reports/internal/visible"
+)
+
+// oneLine is the longest object or array that is kept on one line. It has room for an outcome, so that
+// a distribution reads, and compares, a row at a time.
+const oneLine = 400
+
+// WriteJSON writes v as indented JSON that is safe to show in a terminal or to put in a page.
+func WriteJSON[T any](w io.Writer, v T) error {
+	compact, err := json.Marshal(v)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w)
+	depth := 0
+	inline := 0 // where the value being kept on one line ends
+	newline := func() {
+		out.WriteByte('\n')
+		for range depth {
+			out.WriteString("  ")
+		}
+	}
+	for i := 0; i < len(compact); i++ {
+		c := compact[i]
+		switch {
+		case c == '"':
+			end := stringEnd(compact, i)
+			writeString(out, compact[i:end+1])
+			i = end
+		case c == ':', c == ',' && i < inline:
+			out.WriteByte(c)
+			out.WriteByte(' ')
+		case i < inline:
+			out.WriteByte(c)
+		case c == '{', c == '[':
+			out.WriteByte(c)
+			if inline = shortEnd(compact, i); inline == 0 {
+				depth++
+				newline()
+			}
+		case c == '}', c == ']':
+			depth--
+			newline()
+			out.WriteByte(c)
+		case c == ',':
+			out.WriteByte(c)
+			newline()
+		default:
+			out.WriteByte(c)
+		}
+	}
+	out.WriteByte('\n')
+	return out.Flush()
+}
+
+// stringEnd finds the quote that closes the string opened at start.
+func stringEnd(text []byte, start int) int {
+	i := start + 1
+	for ; text[i] != '"'; i++ {
+		if text[i] == '\\' {
+			i++
+		}
+	}
+	return i
+}
+
+// shortEnd finds the end of the object or array opened at start, or 0 if it is too much for one line:
+// long, or holding a list of objects.
+func shortEnd(text []byte, start int) int {
+	depth := 0
+	for i := start; i < start+oneLine; i++ {
+		switch text[i] {
+		case '"':
+			i = stringEnd(text, i)
+		case '{', '[':
+			if text[i] == '[' && text[i+1] == '{' {
+				return 0
+			}
+			depth++
+		case '}', ']':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return 0
+}
+
+// writeString escapes the hidden characters that encoding/json lets through.
+func writeString(out *bufio.Writer, quoted []byte) {
+	for len(quoted) > 0 {
+		r, size := utf8.DecodeRune(quoted)
+		if r >= 0x7f && visible.IsHidden(r) {
+			fmt.Fprintf(out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
+		}
+		quoted = quoted[size:]
+	}
+}

@@ -1,0 +1,231 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tableodds/tableodds/reports/internal/digits"
+	"github.com/tableodds/tableodds/reports/internal/doc"
+	"github.com/tableodds/tableodds/rules"
+	"github.com/tableodds/tableodds/sim"
+)
+
+func confidence(h *sim.Header) string { return digits.Level(cmp.Or(h.Confidence, 0.95)) }
+
+// plural gives "1 trial" or "1,000 trials".
+func plural[N int | int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return digits.Count(int64(n)) + " " + noun
+}
+
+// newDocument starts an answer with what must be said of its whole run.
+func newDocument(h *sim.Header) *doc.Document {
+	return &doc.Document{Notes: runNotes(h), Facts: []doc.Fact{{Name: "Method", Value: method(h)}}}
+}
+
+// provenance is all that is needed to get an answer again, for the files that outlive a terminal.
+func provenance(h *sim.Header) []doc.Fact {
+	facts := []doc.Fact{{Name: "Method", Value: method(h)}}
+	if h.Version != "" {
+		facts = append(facts, doc.Fact{Name: "Version", Value: "tableodds " + h.Version})
+	}
+	if h.Command != "" {
+		facts = append(facts, doc.Fact{Name: "To reproduce", Value: h.Command, Code: true})
+	}
+	return facts
+}
+
+func method(h *sim.Header) string {
+	if h.Method == sim.Exact {
+		return "exact"
+	}
+	parts := []string{"simulated"}
+	switch {
+	case h.Precision > 0:
+		parts[0] += " to within ±" + digits.Level(h.Precision)
+	case h.Trials > 0 && (h.Partial || h.Shard.Count > 1):
+		parts = append(parts, "part of "+plural(h.Trials, "trial")+" a case")
+	case h.Trials > 0:
+		parts = append(parts, plural(h.Trials, "trial")+" a case")
+	}
+	parts = append(parts, "seed "+strconv.FormatUint(h.Seed, 10))
+	if h.Engine == sim.Plain {
+		parts = append(parts, "plain engine")
+	}
+	return strings.Join(append(parts, confidence(h)+" intervals"), ", ")
+}
+
+func warning(text string) doc.Note { return doc.Note{Kind: doc.Warning, Text: text} }
+
+func runNotes(h *sim.Header) []doc.Note {
+	var notes []doc.Note
+	if h.Partial {
+		notes = append(notes, warning("This is a partial run: it was interrupted, and only the finished part is shown."))
+	}
+	if h.Shard.Count > 1 {
+		notes = append(notes, warning(fmt.Sprintf("This is shard %s alone; merge all the shards for the whole run.", h.Shard)))
+	}
+	for _, text := range h.Warnings {
+		notes = append(notes, warning(text))
+	}
+	return notes
+}
+
+func assumptionNotes(assumptions []sim.Assumption) []doc.Note {
+	notes := make([]doc.Note, len(assumptions))
+	for i, a := range assumptions {
+		notes[i] = doc.Note{Kind: doc.Assumption, Text: sentences(a.Name+" = "+a.Value, oneLine(a.Description))}
+	}
+	return notes
+}
+
+// caseNotes says all that bears on trusting one result, apart from its assumptions.
+func caseNotes(h *sim.Header, r *sim.Result) []doc.Note {
+	var notes []doc.Note
+	remark := func(text string) { notes = append(notes, doc.Note{Text: text}) }
+	exactly := func(p float64) string { return digits.ExactPercent(p, digits.ExactDecimals, true) }
+	switch {
+	case r.Method == sim.Exact:
+	case r.Trials == 0:
+		notes = append(notes, warning("No trial of this case was played."))
+	case r.Partial:
+		notes = append(notes, warning("Partial: stopped after "+plural(r.Trials, "trial")+"."))
+	case r.Trials != h.Trials:
+		remark("Played " + plural(r.Trials, "trial") + ".")
+	}
+	if r.Kept < r.Trials {
+		remark(fmt.Sprintf("Kept %s of %s: these odds are given that every require holds.", digits.Count(r.Kept), plural(r.Trials, "trial")))
+	}
+	if r.Discarded > 0 {
+		remark("A require throws away " + exactly(r.Discarded) + " of trials: these odds are given that it holds.")
+	}
+	if r.Endless > 0 {
+		notes = append(notes, warning("The rule never ends with probability "+exactly(r.Endless)+", which is in none of the outcomes."))
+	}
+	if r.Unresolved > 0 {
+		remark("Unresolved probability: " + strconv.FormatFloat(r.Unresolved, 'g', 2, 64) + " was left unexplored, and is in none of the outcomes.")
+	}
+	if v := r.Verification; v != nil && v.Agrees {
+		remark("Verified: " + v.Summary)
+	} else if v != nil {
+		notes = append(notes, warning("Verification failed: "+v.Summary))
+	}
+	for _, text := range r.Warnings {
+		notes = append(notes, warning(text))
+	}
+	return notes
+}
+
+// mostNamed is how many cases a note names before it counts the rest.
+const mostNamed = 8
+
+// sharedNotes gives the notes of several cases, each once, naming its cases unless it is true of all.
+func sharedNotes(h *sim.Header, cases []*sim.Result, labels []string) []doc.Note {
+	var notes []doc.Note
+	about := map[doc.Note][]string{}
+	for i, r := range cases {
+		for _, n := range append(assumptionNotes(r.Assumptions), caseNotes(h, r)...) {
+			if about[n] == nil {
+				notes = append(notes, n)
+			}
+			about[n] = append(about[n], labels[i])
+		}
+	}
+	for i, n := range notes {
+		names := about[n]
+		if len(names) >= len(cases) {
+			continue
+		}
+		if len(names) > mostNamed {
+			names = append(names[:mostNamed-1], plural(len(names)-mostNamed+1, "more case"))
+		}
+		notes[i].Text += " (" + strings.Join(names, "; ") + ")"
+	}
+	return notes
+}
+
+// noteCell gathers notes into one cell of a flat table.
+func noteCell(notes ...[]doc.Note) doc.Cell {
+	var parts []string
+	for _, n := range slices.Concat(notes...) {
+		parts = append(parts, n.String())
+	}
+	return doc.Text(sentences(parts...))
+}
+
+// sentences joins those that are not empty, putting a full stop between them where there is none.
+func sentences(parts ...string) string {
+	var b strings.Builder
+	for _, part := range parts {
+		if part != "" && b.Len() > 0 {
+			if !strings.ContainsAny(b.String()[b.Len()-1:], ".!?") {
+				b.WriteByte('.')
+			}
+			b.WriteByte(' ')
+		}
+		b.WriteString(part)
+	}
+	return b.String()
+}
+
+// oneLine undoes the line breaks of a comment.
+func oneLine(text string) string { return strings.Join(paragraphs(text), " ") }
+
+func paragraphs(text string) []string {
+	var all []string
+	for paragraph := range strings.SplitSeq(text, "\n\n") {
+		if paragraph = strings.TrimSpace(paragraph); paragraph != "" {
+			all = append(all, strings.ReplaceAll(paragraph, "\n", " "))
+		}
+	}
+	return all
+}
+
+func settingsText(settings sim.Settings) string {
+	parts := make([]string, len(settings))
+	for i, s := range settings {
+		parts[i] = s.Name + " = " + s.Value.String()
+	}
+	return strings.Join(parts, ", ")
+}
+
+// changedSettings gives the settings that differ from those of base, field by field in a record.
+func changedSettings(base, settings sim.Settings) sim.Settings {
+	var changed sim.Settings
+	for _, s := range settings {
+		i := slices.IndexFunc(base, func(b sim.Setting) bool { return b.Name == s.Name })
+		switch {
+		case i >= 0 && base[i].Value.Equal(s.Value):
+		case i >= 0 && s.Value.Kind == rules.Record && base[i].Value.Kind == rules.Record:
+			changed = append(changed, changedSettings(fields(base[i]), fields(s))...)
+		default:
+			changed = append(changed, s)
+		}
+	}
+	return changed
+}
+
+func fields(record sim.Setting) sim.Settings {
+	var all sim.Settings
+	for i, name := range record.Value.Names {
+		all = append(all, sim.Setting{Name: record.Name + "." + name, Value: record.Value.Items[i]})
+	}
+	return all
+}
+
+// subjectSection opens the answer about one case.
+func subjectSection(s *sim.Subject) doc.Section {
+	section := doc.Section{Level: 1, Title: s.Rule, Text: paragraphs(s.Description), Notes: assumptionNotes(s.Assumptions)}
+	if s.Variant != "" && s.Variant != "base" {
+		section.Facts = append(section.Facts, doc.Fact{Name: "Variant", Value: sentences(s.Variant, oneLine(s.VariantDescription))})
+	}
+	if len(s.Settings) > 0 {
+		section.Facts = append(section.Facts, doc.Fact{Name: "Settings", Value: settingsText(s.Settings)})
+	}
+	return section
+}

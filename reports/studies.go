@@ -1,0 +1,196 @@
+package reports
+
+import (
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tableodds/tableodds/reports/internal/doc"
+	"github.com/tableodds/tableodds/sim"
+)
+
+// Sensitivity is the settings of a rule, ranked by how far each moves a figure.
+func Sensitivity(s *sim.Sensitivity) *Answer {
+	return &Answer{
+		noun:     "a sensitivity",
+		document: func(Options) *doc.Document { return sensitivityDocument(s) },
+		flat:     func(Options) *doc.Table { return flatSensitivity(s) },
+		json:     asJSON(s),
+		draw:     func(w io.Writer, o Options) error { return drawSensitivity(w, s, o) },
+	}
+}
+
+func sensitivityDocument(s *sim.Sensitivity) *doc.Document {
+	baseline := quantityOf(s.Baseline, s.Probability)
+	ends := make([][]quantity, len(s.Swings))
+	widest := 0.0
+	for i, swing := range s.Swings {
+		ends[i] = []quantity{quantityOf(swing.Low.Estimate, s.Probability), quantityOf(swing.High.Estimate, s.Probability), baseline}
+		widest = max(widest, swing.Swing.Value)
+	}
+	pen := penFor(append(ends, []quantity{baseline})...)
+	now := pen.withMargin(baseline)
+	t := &doc.Table{Title: "What moves " + s.Figure + ", now " + now.Text, Keys: 1, Columns: []doc.Column{
+		{Title: "setting"}, figureColumn("now"), figureColumn("lowest"), figureColumn("highest"), figureColumn("swing"), {Bars: true},
+	}}
+	if now.Detail != "" {
+		t.Title += " (" + now.Detail + ")"
+	}
+	var assumed, unclear []string
+	for i, swing := range s.Swings {
+		name, low, high := doc.Text(swing.Setting), pen.cell(ends[i][0]), pen.cell(ends[i][1])
+		low.Detail, high.Detail = "at "+swing.Low.At, "at "+swing.High.At
+		moved := change(swing.Swing, s.Probability)
+		moved.Text = strings.TrimPrefix(moved.Text, "+")
+		share := 0.0
+		if swing.Clear {
+			share = swing.Swing.Value / widest
+		} else {
+			unclear = append(unclear, swing.Setting)
+		}
+		if swing.Assumed {
+			name.Detail = "(assumed)"
+		}
+		if swing.Assumed && swing.Clear {
+			assumed = append(assumed, swing.Setting)
+		}
+		t.Rows = append(t.Rows, []doc.Cell{name, doc.Text(swing.Current), low, high, moved, {Value: share}})
+	}
+	note := func(lead string, names []string) {
+		if len(names) > 0 {
+			t.Notes = append(t.Notes, lead+joinWords(names, " and ")+".")
+		}
+	}
+	note("The figure rests on a guess: it moves with the assumed ", assumed)
+	if s.Method == sim.Exact {
+		note("No effect: ", unclear)
+	} else {
+		note("No effect beyond sampling error: ", unclear)
+	}
+	note("Not varied, for want of a within: ", s.Skipped)
+	d := newDocument(&s.Header)
+	d.Sections = []doc.Section{subjectSection(&s.Subject)}
+	d.Sections[0].Tables = []*doc.Table{t}
+	return d
+}
+
+// typedCell gives back its kind to a setting's value that has been written as text.
+func typedCell(value string) doc.Cell {
+	if n, err := strconv.ParseInt(value, 10, 64); err == nil && strconv.FormatInt(n, 10) == value {
+		return whole(n)
+	}
+	if value == "true" || value == "false" {
+		return flag(value == "true")
+	}
+	return doc.Text(value)
+}
+
+func flatSensitivity(s *sim.Sensitivity) *doc.Table {
+	t := flatTable("Sensitivity", []string{"rank", "setting", "at", "current", "assumed", "figure"}, withEnds("value"), withEnds("swing"), []string{"clear", "notes"})
+	t.Keys = 3
+	notes := noteCell(runNotes(&s.Header), assumptionNotes(s.Assumptions))
+	for i, swing := range s.Swings {
+		for _, point := range swing.Points {
+			t.Rows = append(t.Rows, slices.Concat(
+				[]doc.Cell{whole(int64(i + 1)), doc.Text(swing.Setting), typedCell(point.At), typedCell(swing.Current), flag(swing.Assumed), doc.Text(s.Figure)},
+				flatEstimate(point.Estimate, s.Probability), flatEstimate(swing.Swing, s.Probability), []doc.Cell{flag(swing.Clear), notes}))
+		}
+	}
+	for _, name := range s.Skipped {
+		row := make([]doc.Cell, len(t.Columns))
+		row[1], row[len(row)-1] = doc.Text(name), doc.Text("Not varied, for want of a within.")
+		t.Rows = append(t.Rows, row)
+	}
+	return t
+}
+
+// Tuning is the settings that come nearest to some goals, and the figures that they reach.
+func Tuning(t *sim.Tuning) *Answer {
+	return &Answer{
+		noun:     "a tuning",
+		document: func(Options) *doc.Document { return tuningDocument(t) },
+		flat:     func(Options) *doc.Table { return flatTuning(t) },
+		json:     asJSON(t),
+		draw:     func(w io.Writer, o Options) error { return drawTuning(w, t, o) },
+	}
+}
+
+func candidateCells(t *sim.Tuning, c *sim.Candidate) []doc.Cell {
+	cells := make([]doc.Cell, len(t.Varied))
+	for _, s := range c.Settings {
+		if i := slices.Index(t.Varied, s.Name); i >= 0 {
+			cells[i] = settingCell(s.Value)
+		}
+	}
+	return cells
+}
+
+func tuningDocument(t *sim.Tuning) *doc.Document {
+	table := &doc.Table{Title: "Nearest settings", Keys: len(t.Varied), Notes: paragraphs(t.Summary)}
+	for _, name := range t.Varied {
+		table.Columns = append(table.Columns, figureColumn(name))
+	}
+	subject := t.Subject
+	subject.Settings = slices.DeleteFunc(slices.Clone(t.Settings), func(s sim.Setting) bool { return slices.Contains(t.Varied, s.Name) })
+	section := subjectSection(&subject)
+	for _, goal := range t.Goals {
+		table.Columns = append(table.Columns, figureColumn(goal.Figure), doc.Column{Title: "off by", Right: true, Quiet: true})
+		section.Facts = append(section.Facts, doc.Fact{Name: "Goal", Value: goal.Text})
+	}
+	table.Columns = append(table.Columns, doc.Column{Title: "goal"})
+	values := make([][]quantity, len(t.Candidates))
+	for i, c := range t.Candidates {
+		for g, figure := range c.Figures {
+			values[i] = append(values[i], quantityOf(figure.Estimate, t.Goals[g].Probability))
+		}
+	}
+	pen := penFor(values...)
+	for i, c := range t.Candidates {
+		row := candidateCells(t, c)
+		for g, figure := range c.Figures {
+			row = append(row, pen.withMargin(values[i][g]), missCell(figure, t.Goals[g].Probability))
+		}
+		table.Rows = append(table.Rows, append(row, doc.Cell{Text: string(c.Status), Strong: c.Status == sim.Met}))
+	}
+	section.Tables = []*doc.Table{dropEmptyColumns(table)}
+	d := newDocument(&t.Header)
+	d.Sections = []doc.Section{section}
+	searched := plural(t.Searched, "combination")
+	if t.Spent > 0 {
+		searched += " with " + plural(t.Spent, "trial") + " in all; the finalists were run again on fresh trials"
+	}
+	d.Facts = append(d.Facts, doc.Fact{Name: "Searched", Value: searched})
+	return d
+}
+
+// missCell shows how far a figure is from its goal, to the digits of the figure itself.
+func missCell(a sim.Attainment, probability bool) doc.Cell {
+	if a.Undefined || a.Miss == 0 {
+		return doc.Cell{}
+	}
+	c := change(sim.Estimate{Value: a.Miss, CI: a.CI}, probability)
+	if c.Detail = ""; probability {
+		c.Detail = "pts"
+	}
+	return c
+}
+
+func flatTuning(t *sim.Tuning) *doc.Table {
+	table := flatTable("Tuning", []string{"rank"}, t.Varied, []string{"goal"}, withEnds("value"), []string{"miss", "status", "trials", "notes"})
+	table.Keys = 1 + len(t.Varied)
+	notes := noteCell([]doc.Note{{Text: t.Summary}}, runNotes(&t.Header), assumptionNotes(t.Assumptions))
+	for i, c := range t.Candidates {
+		var trials doc.Cell
+		if c.Trials > 0 {
+			trials = whole(c.Trials)
+		}
+		for g, figure := range c.Figures {
+			miss := flatEstimate(sim.Estimate{Value: figure.Miss, Undefined: figure.Undefined}, false)[0]
+			table.Rows = append(table.Rows, slices.Concat(
+				[]doc.Cell{whole(int64(i + 1))}, candidateCells(t, c), []doc.Cell{doc.Text(t.Goals[g].Text)},
+				flatEstimate(figure.Estimate, t.Goals[g].Probability), []doc.Cell{miss, doc.Text(string(figure.Status)), trials, notes}))
+		}
+	}
+	return table
+}
