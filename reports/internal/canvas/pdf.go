@@ -9,6 +9,8 @@ import (
 	"unicode/utf16"
 
 	"codeberg.org/go-pdf/fpdf"
+
+	"github.com/tableodds/tableodds/reports/internal/visible"
 )
 
 // longestSide is the largest page, in points, that PDF readers must accept.
@@ -30,7 +32,7 @@ func NewPDF(title string) *PDF {
 	file.SetCatalogSort(true)
 	file.SetAutoPageBreak(false, 0)
 	file.SetLineJoinStyle("round")
-	file.SetTitle(regular().drawable(visible(title)), true)
+	file.SetTitle(regular().drawable(visible.Text(title)), true)
 	file.SetCreator("tableodds", true)
 	return &PDF{file: file, fonts: map[bool]bool{}}
 }
@@ -69,7 +71,7 @@ func (p *PDF) Add(s *Sheet) {
 
 // Bookmark lists a place on the last page in the reader's side bar. The outermost level is 0.
 func (p *PDF) Bookmark(title string, level int, y float64) {
-	p.file.Bookmark(regular().drawable(visible(title)), level, y)
+	p.file.Bookmark(regular().drawable(visible.Text(title)), level, y)
 }
 
 // Write ends the document.

@@ -9,6 +9,7 @@
 package canvas
 
 import (
+	"cmp"
 	"image/color"
 	"math"
 	"slices"
@@ -125,7 +126,7 @@ func (s *Sheet) Plot(b Box, paint func(draw.Canvas)) {
 	for _, action := range tape.Actions {
 		switch a := action.(type) {
 		case *recorder.SetColor:
-			pen.Colour = color.NRGBAModel.Convert(a.Color).(color.NRGBA)
+			pen.Colour = color.NRGBAModel.Convert(cmp.Or[color.Color](a.Color, color.Black)).(color.NRGBA)
 		case *recorder.SetLineWidth:
 			pen.Width = a.Width.Points()
 		case *recorder.SetLineDash:

@@ -8,6 +8,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/tableodds/tableodds/reports/internal/visible"
 )
 
 // Pixels is the size at which a browser shows the SVG.
@@ -25,7 +27,7 @@ func (s *Sheet) WriteSVG(w io.Writer) error {
 		width, height, short(s.Width), short(s.Height))
 	if s.Title != "" {
 		b.WriteString("<title>")
-		b.text(visible(s.Title))
+		b.text(visible.Text(s.Title))
 		b.WriteString("</title>\n")
 	}
 	b.WriteString(`<rect width="100%" height="100%" fill="#fff"/>` + "\n")

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"codeberg.org/go-fonts/liberation/liberationsansbold"
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
@@ -14,6 +13,8 @@ import (
 	xfont "golang.org/x/image/font"
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
+
+	"github.com/tableodds/tableodds/reports/internal/visible"
 )
 
 const (
@@ -107,7 +108,7 @@ func (f Font) typeface() *typeface {
 func (f Font) Leading() float64 { return f.Size * leading }
 
 // Width measures text set on one line.
-func (f Font) Width(text string) float64 { return f.span(visible(text)) }
+func (f Font) Width(text string) float64 { return f.span(visible.Text(text)) }
 
 func (f Font) span(text string) float64 {
 	face, total := f.typeface(), 0.0
@@ -116,26 +117,6 @@ func (f Font) span(text string) float64 {
 		total += ems
 	}
 	return total * f.Size
-}
-
-// visible spells out the characters that have no shape or would break a file, as Go would quote them.
-func visible(text string) string {
-	hidden := func(r rune) bool {
-		return unicode.IsControl(r) || r > 0x600 && (unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == 0xFFFE || r == 0xFFFF)
-	}
-	text = strings.ToValidUTF8(text, "\uFFFD")
-	if !strings.ContainsFunc(text, hidden) {
-		return text
-	}
-	var b strings.Builder
-	for _, r := range text {
-		if hidden(r) {
-			b.WriteString(strings.Trim(fmt.Sprintf("%+q", r), "'"))
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
 }
 
 // A Block is text broken into lines. Joined with nothing between them, the lines are the whole text.
@@ -149,14 +130,14 @@ func (f Font) Line(text string) Block {
 	if text == "" {
 		return Block{Font: f}
 	}
-	return Block{f, []string{visible(text)}}
+	return Block{f, []string{visible.Text(text)}}
 }
 
 // Wrap breaks text into lines no wider than width: after a space, else after a name's separator, else
 // wherever it must. Nothing is ever cut off.
 func (f Font) Wrap(text string, width float64) Block {
 	block := Block{Font: f}
-	for rest := visible(text); rest != ""; {
+	for rest := visible.Text(text); rest != ""; {
 		n := f.fitting(rest, width+0.001)
 		block.Lines = append(block.Lines, rest[:n])
 		rest = rest[n:]

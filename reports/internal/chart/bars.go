@@ -32,11 +32,7 @@ func (b Bars) Draw() *canvas.Sheet {
 		}
 		t.rows = append(t.rows, row{r.Group, r.Name, figures, func(l lane) {
 			for n, v := range r.Values {
-				if v.known() {
-					box := l.bar(n, 0, v.Value)
-					fillBox(l.Sheet, n, box)
-					l.whisker(v, (box.Top+box.Bottom)/2)
-				}
+				l.valueBar(n, 0, v)
 			}
 		}})
 	}
@@ -97,6 +93,9 @@ func (r StackedRow) paint(l lane) {
 		box.Top, box.Bottom = box.Top-1, box.Bottom+1
 		from += share.Value
 		fillBox(l.Sheet, n, box)
+		if r.Total.uncertain() {
+			box.Right = min(box.Right, l.at(r.Total.Low)) // the figure keeps clear of the error bar
+		}
 		colour := fills[n%len(fills)]
 		text := canvas.Font{Size: valueFont.Size, Colour: readableOn(colour)}.Line(share.Text)
 		if half, x := text.Width()/2+1.5, (box.Left+box.Right)/2; share.Text != "" && 2*half+1 <= box.Width() {

@@ -5,7 +5,7 @@
 // is ever cut short. Where series would tangle, each gets a small panel of its own on shared axes.
 // A value that is NaN or infinite is left out, and its text is still shown.
 //
-// Curves, bands, markers and error bars are gonum/plot's plotters. Its axes and legend are not used,
+// Curves, bands and markers are drawn by gonum/plot. Its axes and legend are not used,
 // because they neither wrap nor keep clear of the data.
 package chart
 
@@ -64,9 +64,9 @@ type Series struct {
 	Name   string
 	Points []Point
 
-	// Interval gives the interval of a chance that a Histogram has summed from several points.
-	// Without it, such bars have no error bars.
-	Interval func(chance float64) (low, high float64)
+	// Together gives the chance of Points[from:to], with its interval, when a Histogram joins them in
+	// one bar. Without it, such bars have no error bars.
+	Together func(from, to int) Estimate
 }
 
 // A Page is several charts, one under another.

@@ -97,21 +97,17 @@ type TornadoRow struct {
 // Draw lays out the chart.
 func (c Tornado) Draw() *canvas.Sheet {
 	t := rowTable{axis: c.Axis.Label, columns: c.Columns, x: ruler{percent: c.Axis.Percent}}
-	t.x.include(c.Base)
+	base := c.Base
+	if !finite(base) {
+		base = 0
+	}
+	t.x.include(base)
 	for _, r := range c.Rows {
 		t.x.cover(r.Ends[0])
 		t.x.cover(r.Ends[1])
 		t.rows = append(t.rows, row{"", r.Name, r.Figures[:], func(l lane) {
 			for n, end := range r.Ends {
-				if !end.known() {
-					continue
-				}
-				box := l.bar(n, end.Value, end.Value)
-				if finite(c.Base) {
-					box = l.bar(n, c.Base, end.Value)
-				}
-				fillBox(l.Sheet, n, box)
-				l.whisker(end, (box.Top+box.Bottom)/2)
+				l.valueBar(n, base, end)
 			}
 		}})
 	}

@@ -143,20 +143,23 @@ func (b bins) centre(i int) float64 { return b.first + float64(i)*b.width + (b.w
 // fill sums a series into the bins, and returns also the chance that falls outside them.
 func (b bins) fill(s Series) (bars []Estimate, outside float64) {
 	bars = make([]Estimate, b.count)
-	for _, p := range s.Points {
-		switch i := math.Floor((p.X - b.first) / b.width); {
-		case !p.known():
-		case !(i >= 0 && i < float64(b.count)):
-			outside += p.Value
-		case b.width == b.step && bars[int(i)].Value == 0:
-			bars[int(i)] = p.Estimate
-		default:
-			bars[int(i)] = Exactly(bars[int(i)].Value+p.Value, "")
+	bin := func(p Point) float64 { return math.Floor((p.X - b.first) / b.width) }
+	for from, to := 0, 0; from < len(s.Points); from = to {
+		i, sum := bin(s.Points[from]), 0.0
+		for ; to == from || to < len(s.Points) && bin(s.Points[to]) == i; to++ {
+			if s.Points[to].known() {
+				sum += s.Points[to].Value
+			}
 		}
-	}
-	for i, bar := range bars {
-		if b.width > b.step && s.Interval != nil {
-			bars[i].Low, bars[i].High = s.Interval(bar.Value)
+		switch {
+		case !(i >= 0 && i < float64(b.count)):
+			outside += sum
+		case to == from+1 && s.Points[from].known():
+			bars[int(i)] = s.Points[from].Estimate
+		case s.Together != nil:
+			bars[int(i)] = s.Together(from, to)
+		default:
+			bars[int(i)] = Exactly(sum, "")
 		}
 	}
 	return bars, outside
@@ -204,6 +207,9 @@ func (b bins) paint(p panel, series [][]Estimate) {
 				p.Line(whiskerPen, x, top, x, foot)
 				p.Line(whiskerPen, x-tip, top, x+tip, top)
 				p.Line(whiskerPen, x-tip, foot, x+tip, foot)
+				if tooDarkForInk(n) && foot-p.up(bar.Value) > 1 {
+					p.Line(paleWhiskerPen, x, p.up(bar.Value), x, foot)
+				}
 			}
 			if !labelled {
 				continue
@@ -214,6 +220,8 @@ func (b bins) paint(p panel, series [][]Estimate) {
 				if text.Width() > width {
 					continue
 				}
+			} else {
+				p.clearGrid(canvas.Label{Block: text, At: canvas.Point{X: x, Y: y}, Align: canvas.Centre}.Box())
 			}
 			p.Write(text, x, y, canvas.Centre)
 		}

@@ -32,6 +32,8 @@ var (
 	gridPen    = canvas.Pen{Colour: faint, Width: 0.5}
 	axisPen    = canvas.Pen{Colour: grey, Width: 0.7}
 	whiskerPen = canvas.Pen{Colour: ink, Width: 0.7}
+
+	paleWhiskerPen = canvas.Pen{Colour: white, Width: 0.8}
 )
 
 // fills lie at least 12 points of CIE lightness apart, so they stay distinct in grey and to every kind
@@ -69,6 +71,9 @@ func fillBox(s *canvas.Sheet, n int, b canvas.Box) {
 		s.Outline(canvas.Pen{Colour: rgb(0x7c9db3), Width: 0.4}, b)
 	}
 }
+
+// tooDarkForInk reports whether an error bar would vanish inside a bar of the nth series.
+func tooDarkForInk(n int) bool { return luminance(fills[n%len(fills)]) < 0.08 }
 
 // luminance is the relative luminance of WCAG 2.
 func luminance(c color.NRGBA) float64 {

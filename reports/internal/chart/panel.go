@@ -98,6 +98,15 @@ func (p panel) rule(labelled bool) {
 	}
 }
 
+// clearGrid rubs out the grid line that would strike through a label.
+func (p panel) clearGrid(label canvas.Box) {
+	for _, t := range p.y.ticks {
+		if y := p.up(t.Value); y > label.Top && y < label.Bottom-0.5 {
+			p.Fill(white, canvas.Box{Left: label.Left, Top: y - 0.5, Right: label.Right, Bottom: y + 0.5})
+		}
+	}
+}
+
 // writeTicks marks a scale under a box and returns the y below its labels. A label that would stray past
 // from or to is moved in, or left out if it would then touch its neighbour.
 func writeTicks(s *canvas.Sheet, x scale, b canvas.Box, from, to float64) float64 {

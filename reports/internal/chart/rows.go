@@ -23,8 +23,9 @@ type row struct {
 // A lane is a row's share of the plot.
 type lane struct {
 	*canvas.Sheet
-	box canvas.Box // barHeight high for each of the row's bars
-	x   scale
+	box   canvas.Box
+	x     scale
+	pitch float64 // from one of the row's bars to the next
 }
 
 func (l lane) at(value float64) float64 { return l.x.at(value, l.box.Left, l.box.Right) }
@@ -32,7 +33,7 @@ func (l lane) middle() float64          { return (l.box.Top + l.box.Bottom) / 2 
 
 // bar is the box from one value to another in the nth place down the lane.
 func (l lane) bar(n int, from, to float64) canvas.Box {
-	top := l.box.Top + float64(n)*barHeight
+	top := l.box.Top + (float64(n)+0.5)*l.pitch - barHeight/2.0
 	return canvas.Box{Left: l.at(min(from, to)), Top: top + 0.4, Right: l.at(max(from, to)), Bottom: top + barHeight - 0.4}
 }
 
@@ -42,6 +43,20 @@ func (l lane) whisker(e Estimate, y float64) {
 		l.Line(whiskerPen, low, y, high, y)
 		l.Line(whiskerPen, low, y-2.5, low, y+2.5)
 		l.Line(whiskerPen, high, y-2.5, high, y+2.5)
+	}
+}
+
+// valueBar draws the nth bar from a base to an estimate, with its error bar.
+func (l lane) valueBar(n int, base float64, e Estimate) {
+	if !e.known() {
+		return
+	}
+	box := l.bar(n, base, e.Value)
+	y := (box.Top + box.Bottom) / 2
+	fillBox(l.Sheet, n, box)
+	l.whisker(e, y)
+	if from, to := max(box.Left, l.at(e.Low)), min(box.Right, l.at(e.High)); e.uncertain() && tooDarkForInk(n) && to-from > 1 {
+		l.Line(paleWhiskerPen, from, y, to, y)
 	}
 }
 
@@ -130,7 +145,7 @@ func (t rowTable) draw(f *frame) {
 			f.paragraph(groupFont, rows[0].group)
 			f.y += 2
 		}
-		t.drawGroup(f, rows[:n], lane{f.Sheet, canvas.Box{Left: left, Right: right}, x}, nameWidth, widths, edges)
+		t.drawGroup(f, rows[:n], lane{Sheet: f.Sheet, box: canvas.Box{Left: left, Right: right}, x: x}, nameWidth, widths, edges)
 		rows = rows[n:]
 	}
 	f.Line(axisPen, left, f.y, right, f.y)
@@ -143,21 +158,22 @@ func (t rowTable) drawGroup(f *frame, rows []row, whole lane, nameWidth float64,
 	lanes := make([]lane, len(rows))
 	for i, r := range rows {
 		name := nameFont.Wrap(r.name, nameWidth)
-		bars := float64(max(len(r.figures), 1)) * barHeight
-		height := max(bars, name.Height())
+		pitch := float64(barHeight)
 		for _, line := range r.figures {
 			for c, text := range line {
-				height = max(height, nameFont.Wrap(text, widths[c]).Height())
+				pitch = max(pitch, nameFont.Wrap(text, widths[c]).Height())
 			}
 		}
+		bars := float64(max(len(r.figures), 1)) * pitch
+		height := max(bars, name.Height())
 		middle := f.y + (height+rowGap)/2
 		lanes[i] = whole
-		lanes[i].box.Top, lanes[i].box.Bottom = middle-bars/2, middle+bars/2
+		lanes[i].box.Top, lanes[i].box.Bottom, lanes[i].pitch = middle-bars/2, middle+bars/2, pitch
 		f.Write(name, whole.box.Left-gap, middle-name.Height()/2, canvas.Right)
 		for n, line := range r.figures {
 			for c, text := range line {
 				block := nameFont.Wrap(text, widths[c])
-				f.Write(block, edges[c], middle-bars/2+(float64(n)+0.5)*barHeight-block.Height()/2, canvas.Right)
+				f.Write(block, edges[c], middle-bars/2+(float64(n)+0.5)*pitch-block.Height()/2, canvas.Right)
 			}
 		}
 		if len(rows) > 5 && i%2 == 1 { // leads the eye from a name to its figures

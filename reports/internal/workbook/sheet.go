@@ -1,0 +1,142 @@
+package workbook
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/tableodds/tableodds/reports/internal/doc"
+)
+
+// addTable writes a table and returns its sheet's name. One too long for a sheet carries on in the next.
+func (b *book) addTable(title string, t *doc.Table) (first string, err error) {
+	t = t.WithoutBars()
+	if len(t.Columns) > excelize.MaxColumns {
+		return "", fmt.Errorf("a spreadsheet holds %d columns, and %q needs %d; write it as CSV instead", excelize.MaxColumns, title, len(t.Columns))
+	}
+	for from := 0; from == 0 || from < len(t.Rows); from += b.mostRows {
+		name, err := b.newSheet(title)
+		if err != nil {
+			return "", err
+		}
+		if from == 0 {
+			first = name
+		}
+		part := *t
+		part.Rows = t.Rows[from:min(from+b.mostRows, len(t.Rows))]
+		if err := b.fill(name, &part); err != nil {
+			return "", fmt.Errorf("sheet %q: %w", name, err)
+		}
+	}
+	return first, nil
+}
+
+// cellName is "B3" for column 1 and row 2. addTable has kept both in range.
+func cellName(column, row int) string {
+	name, _ := excelize.CoordinatesToCellName(column+1, row+1)
+	return name
+}
+
+func (b *book) fill(sheet string, t *doc.Table) error {
+	if len(t.Columns) == 0 {
+		return nil
+	}
+	var headings [][]doc.Cell
+	if t.Over != "" && t.Keys < len(t.Columns) {
+		over := make([]doc.Cell, len(t.Columns))
+		over[t.Keys] = doc.Text(t.Over)
+		headings = append(headings, over)
+	}
+	titles := make([]doc.Cell, len(t.Columns))
+	for c, column := range t.Columns {
+		titles[c] = doc.Text(column.Title)
+	}
+	headings = append(headings, titles)
+
+	if t.Heat && len(t.Rows) > 0 && t.Keys < len(t.Columns) {
+		area := cellName(t.Keys, len(headings)) + ":" + cellName(len(t.Columns)-1, len(headings)+len(t.Rows)-1)
+		if err := b.file.SetConditionalFormat(sheet, area, colourScale(t)); err != nil {
+			return err
+		}
+	}
+	stream, err := b.file.NewStreamWriter(sheet)
+	if err != nil {
+		return err
+	}
+	if err := shape(stream, t, len(headings)); err != nil {
+		return err
+	}
+	values := make([]any, len(t.Columns))
+	for r, row := range slices.Concat(headings, t.Rows) {
+		for c, cell := range row {
+			column := t.Columns[c]
+			l := look{
+				heading: r < len(headings), bold: cell.Strong || t.Heat && c < t.Keys,
+				quiet: column.Quiet, right: column.Right, wrap: column.Prose,
+			}
+			if r < len(headings)-1 {
+				l.right = false // it stands over all the columns to its right
+			}
+			if values[c], err = b.cell(cell, l); err != nil {
+				return err
+			}
+		}
+		if err := stream.SetRow(cellName(0, r), values); err != nil {
+			return err
+		}
+	}
+	if len(headings) > 1 && t.Keys < len(t.Columns)-1 {
+		if err := stream.MergeCell(cellName(t.Keys, 0), cellName(len(t.Columns)-1, 0)); err != nil {
+			return err
+		}
+	}
+	return stream.Flush()
+}
+
+// shape sets the columns' widths, and keeps the headings, and a grid's keys, in view.
+func shape(stream *excelize.StreamWriter, t *doc.Table, headings int) error {
+	const narrowest, widestFigure, widestWords, widestProse = 9, 16, 48, 100
+	for c, column := range t.Columns {
+		width := max(narrowest, min(utf8.RuneCountInString(column.Title), widestWords))
+		for _, row := range t.Rows {
+			limit := widestFigure
+			if column.Prose {
+				limit = widestProse
+			} else if row[c].Kind == doc.Words {
+				limit = widestWords
+			}
+			width = max(width, min(utf8.RuneCountInString(row[c].Text), limit))
+		}
+		if err := stream.SetColWidth(c+1, c+1, float64(width+3)); err != nil {
+			return err
+		}
+	}
+	panes := excelize.Panes{Freeze: true, YSplit: headings, ActivePane: "bottomLeft"}
+	if t.Heat && t.Keys > 0 {
+		panes.XSplit, panes.ActivePane = t.Keys, "bottomRight"
+	}
+	panes.TopLeftCell = cellName(panes.XSplit, headings)
+	return stream.SetPanes(&panes)
+}
+
+// colourScale runs from pale for the least to a blue on which black text is still easy to read.
+func colourScale(t *doc.Table) []excelize.ConditionalFormatOptions {
+	scale := excelize.ConditionalFormatOptions{
+		Type: "3_color_scale", Criteria: "=", MinType: "min", MidType: "percent", MidValue: "50", MaxType: "max",
+		MinColor: "#FDFBE8", MidColor: "#A8D8C6", MaxColor: "#5A9FD0",
+	}
+	for _, row := range t.Rows {
+		if slices.ContainsFunc(row[t.Keys:], isOneIn) { // the larger the number, the smaller the chance
+			scale.MinColor, scale.MaxColor, scale.MidType = scale.MaxColor, scale.MinColor, "percentile"
+			break
+		}
+	}
+	return []excelize.ConditionalFormatOptions{scale}
+}
+
+func isOneIn(c doc.Cell) bool {
+	return c.Kind == doc.Chance && c.Value > 0 && strings.HasPrefix(c.Text, "1 in ")
+}

@@ -1,0 +1,105 @@
+package reports
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"strconv"
+
+	"github.com/tableodds/tableodds/reports/internal/chart"
+	"github.com/tableodds/tableodds/reports/internal/doc"
+	"github.com/tableodds/tableodds/sim"
+)
+
+func drawLeague(w io.Writer, l *sim.League, o Options) error {
+	if err := checkPlot("the league", o, Stacked, Curves); err != nil {
+		return err
+	}
+	if len(l.AsWritten)+len(l.Assumed) == 0 {
+		return errors.New("there is nothing to draw: the league has no ranked game")
+	}
+	c := leagueRanking(l)
+	if o.Plot == Curves {
+		c = leagueSurvival(l)
+	}
+	return writePicture(w, chart.Page{Charts: []chart.Chart{c}, Heading: chart.Heading{Note: smallPrint(&l.Header, nil)}}, o)
+}
+
+func leagueCharts(l *sim.League) []doc.Picture {
+	return []doc.Picture{
+		{Name: "ranking", Caption: "The games ranked by the chance of losing the leader, split into killed and out", Chart: leagueRanking(l)},
+		{Name: "survival", Caption: "The chance that the leader is still there after each exposure", Chart: leagueSurvival(l)},
+		{Name: "fire-and-melee", Caption: "The chance of losing a fresh leader to one volley, and to one melee", Chart: leagueDangers(l)},
+	}
+}
+
+// eachStanding goes down the league, with the heading of each game's list.
+func eachStanding(l *sim.League, visit func(list, name string, s *sim.Standing)) {
+	headings := []string{"As written", "Resting on an assumed chart or trigger"}
+	for n, standings := range [][]*sim.Standing{l.AsWritten, l.Assumed} {
+		for _, s := range standings {
+			name := cmp.Or(s.Title, s.Game)
+			if s.Variant != "" && s.Variant != "base" {
+				name += ", " + s.Variant
+			}
+			if s.Own {
+				name += " (yours)"
+			}
+			visit(headings[n], name, s)
+		}
+	}
+}
+
+func commonBattle(l *sim.League) string {
+	return "One battle of " + plural(l.Volleys, "volley") + " and then " + plural(l.Melees, "melee")
+}
+
+func leagueRanking(l *sim.League) chart.Chart {
+	c := chart.Stacked{
+		Heading: chart.Heading{Title: "The chance of losing the leader", Subtitle: commonBattle(l)},
+		Axis:    chanceAxis, Parts: []string{"killed", "out of the battle"}, Columns: []string{"lost", "rank"},
+	}
+	eachStanding(l, func(list, name string, s *sim.Standing) {
+		rank := strconv.Itoa(s.Rank)
+		if s.Tied {
+			rank, c.Note = "="+rank, "= marks games that the trials cannot tell apart."
+		}
+		lost := chartPen.plotted(quantityOf(s.Lost, true))
+		c.Rows = append(c.Rows, chart.StackedRow{
+			Group: list, Name: name, Total: lost, Figures: []string{lost.Text, rank},
+			Shares: []chart.Estimate{briefly(quantityOf(s.Killed, true)), briefly(quantityOf(s.Out, true))},
+		})
+	})
+	return c
+}
+
+func leagueSurvival(l *sim.League) chart.Chart {
+	c := chart.Curves{
+		Heading: chart.Heading{Title: "The leader's survival", Subtitle: commonBattle(l)},
+		X:       chart.Axis{Label: "Exposures"}, Y: chart.Axis{Label: "Chance that he is still there", Percent: true},
+	}
+	eachStanding(l, func(_, name string, s *sim.Standing) {
+		if len(c.Series) >= len(l.AsWritten) {
+			name, c.Note = name+" *", "* Rests on an assumed chart or trigger."
+		}
+		series := chart.Series{Name: name}
+		for k, e := range s.Survival {
+			series.Points = append(series.Points, chart.Point{X: float64(k), Estimate: estimateOf(e)})
+		}
+		c.Series = append(c.Series, series)
+	})
+	return c
+}
+
+func leagueDangers(l *sim.League) chart.Chart {
+	c := chart.Bars{
+		Heading: chart.Heading{Title: "Fire against melee", Subtitle: "The chance of losing a fresh leader to a single exposure"},
+		Axis:    chanceAxis, Series: []string{"one volley", "one melee"},
+	}
+	eachStanding(l, func(list, name string, s *sim.Standing) {
+		c.Rows = append(c.Rows, chart.BarRow{Group: list, Name: name, Values: []chart.Estimate{
+			chartPen.plotted(quantityOf(s.Fire, true)), chartPen.plotted(quantityOf(s.Melee, true)),
+		}})
+	})
+	return c
+}
