@@ -16,8 +16,8 @@ import (
 const (
 	textFormat = "@"
 
-	// mostLiterals leaves room for the other formats: Excel takes about 200 in a workbook.
-	mostLiterals = 100
+	// mostBounds leaves room for the other formats: Excel takes about 200 in a workbook.
+	mostBounds = 100
 
 	// Spreadsheets keep 15 digits, so longer whole numbers are stored as text.
 	largestWhole = 1e15
@@ -76,22 +76,24 @@ func (b *book) numberFormat(c doc.Cell) string {
 	}
 	switch {
 	case shown && strings.ContainsAny(c.Text[:1], "<>"):
-		// A chance that was merely not seen must not read as 0%. The cell still holds its number.
-		literal := strconv.Quote(c.Text)
-		if _, known := b.styles[look{format: literal, right: true}]; known || b.literals < mostLiterals {
-			if !known {
-				b.literals++
-			}
-			return literal
+		if format := boundFormat(c.Text); b.bounds[format] || len(b.bounds) < mostBounds {
+			b.bounds[format] = true
+			return format
 		}
 	case decimals < 0:
 		return ""
-	case size > 0 && size < 0.5*math.Pow10(-decimals) && c.Kind == doc.Chance:
+	case size > 0 && size < 0.5*math.Pow10(-decimals):
 		return "0.00E+00"
-	case c.Kind == doc.Number:
-		decimals = max(decimals, decimalsIn(c.Text))
 	}
 	return digitsFormat(decimals) + unit
+}
+
+// boundFormat shows a bound such as "<0.0004%" for as long as the cell's number lies within it, so that a
+// chance that was merely not seen does not read as 0%.
+func boundFormat(bound string) string {
+	percent, _ := strconv.ParseFloat(strings.TrimSuffix(bound[1:], "%"), 64)
+	decimals := decimalsIn(bound)
+	return fmt.Sprintf(`[%c%.*f]"%s";%s%%`, bound[0], decimals+2, percent/100, bound, digitsFormat(decimals))
 }
 
 func decimalsIn(text string) int {

@@ -30,8 +30,8 @@ type book struct {
 	file     *excelize.File
 	sheets   map[string]bool // by name in lower case, as Excel compares them
 	styles   map[look]int
-	literals int // formats that spell out a bound
-	mostRows int // of a table on one sheet
+	bounds   map[string]bool // the formats that spell out a bound
+	mostRows int             // of a table on one sheet
 }
 
 // Write writes the workbook. The same document always makes the same bytes.
@@ -41,7 +41,7 @@ func Write(w io.Writer, d *doc.Document) error {
 }
 
 func write(w io.Writer, d *doc.Document, mostRows int) error {
-	b := &book{file: excelize.NewFile(), sheets: map[string]bool{}, styles: map[look]int{}, mostRows: mostRows}
+	b := &book{file: excelize.NewFile(), sheets: map[string]bool{}, styles: map[look]int{}, bounds: map[string]bool{}, mostRows: mostRows}
 	defer b.file.Close() // only removes temporary files
 	if err := b.file.SetDocProps(&excelize.DocProperties{Title: visible.Text(d.Title), Creator: "tableodds"}); err != nil {
 		return err
