@@ -87,6 +87,26 @@ func (m Measure) MarshalJSON() ([]byte, error) {
 		only(number, &m.Min), only(number, &m.Max), only(number, &m.Skewness), m.Quantiles, outcomes})
 }
 
+type figureFields Figure
+
+type savedFigure struct {
+	*figureFields
+	Counts *figureCounts `json:"counts,omitempty"`
+}
+
+// MarshalJSON also writes the counts that a simulated figure comes from.
+func (f Figure) MarshalJSON() ([]byte, error) {
+	return marshal(savedFigure{(*figureFields)(&f), f.counts})
+}
+
+// UnmarshalJSON reads what MarshalJSON wrote.
+func (f *Figure) UnmarshalJSON(data []byte) error {
+	saved := savedFigure{figureFields: (*figureFields)(f)}
+	err := json.Unmarshal(data, &saved)
+	f.counts = saved.Counts
+	return err
+}
+
 // MarshalJSON writes a number, boolean or string.
 func (v Value) MarshalJSON() ([]byte, error) {
 	if v.Kind == Label {

@@ -61,8 +61,9 @@ type Subject struct {
 	Title              string       `json:"title,omitempty"` // of the file
 	Description        string       `json:"description,omitempty"`
 	VariantDescription string       `json:"variant_description,omitempty"`
-	Set                Settings     `json:"set,omitempty"`   // given by --set
-	Swept              Settings     `json:"swept,omitempty"` // given by --sweep, in its order
+	VariantChanges     string       `json:"variant_changes,omitempty"` // "risk = 2, hero.wounds = 5"
+	Set                Settings     `json:"set,omitempty"`             // given by --set
+	Swept              Settings     `json:"swept,omitempty"`           // given by --sweep, in its order
 	Assumptions        []Assumption `json:"assumptions,omitempty"`
 }
 
@@ -126,6 +127,8 @@ type Result struct {
 	Figures      []*Figure     `json:"figures,omitempty"` // one for each of Options.Figures
 	Verification *Verification `json:"verification,omitempty"`
 	Warnings     []string      `json:"warnings,omitempty"` // whole sentences; those about a measure or figure name it
+
+	unverified bool // it was to be verified, but is too large to solve
 }
 
 // Measure returns the measure of that name, or nil.

@@ -10,29 +10,6 @@ import (
 
 var errUnbuilt = errors.New("not built yet")
 
-type figureCounts struct{}
-
-// Run plays or solves each case. If ctx ends first, it returns the finished part,
-// marked as partial, along with the context's error. If a verification fails, it
-// returns all the results along with an error.
-func Run(ctx context.Context, cases []*rules.Case, opts Options) (*Results, error) {
-	return nil, errUnbuilt
-}
-
-// A Sweep is the cases to run: rules × variants × swept values.
-type Sweep struct {
-	Rules    []*rules.Rule
-	Variants []string           // names, "a+b" or "all" (which includes base); none means base
-	Set      []rules.Assignment // each goes to the rules that have it
-	Over     []string           // "name=1..10", "name=a,b,c", or "name" for its `within`; crossed, the last fastest
-}
-
-// Run runs the sweep as [Run] would, binding each case only when its turn comes.
-func (s Sweep) Run(ctx context.Context, opts Options) (*Results, error) { return nil, errUnbuilt }
-
-// Cases binds every case of the sweep.
-func (s Sweep) Cases() ([]*rules.Case, error) { return nil, errUnbuilt }
-
 // ReadResults reads a saved run, and checks it against its own counts.
 func ReadResults(r io.Reader) (*Results, error) { return nil, errUnbuilt }
 
@@ -67,13 +44,4 @@ func RankSettings(ctx context.Context, c *rules.Case, opts Options) (*Sensitivit
 // Tune looks for the values of the settings in vary ("risk", "risk=1..3") that come nearest to the goals.
 func Tune(ctx context.Context, c *rules.Case, vary, goals []string, opts Options) (*Tuning, error) {
 	return nil, errUnbuilt
-}
-
-// Labels gives each result the shortest name that tells it from the others: "reckless", "risk=2".
-func Labels(results []*Result) []string {
-	labels := make([]string, len(results))
-	for i, r := range results {
-		labels[i] = r.Label()
-	}
-	return labels
 }

@@ -1,0 +1,286 @@
+package sim
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tableodds/tableodds/rules"
+	"github.com/tableodds/tableodds/rules/ir"
+	"github.com/tableodds/tableodds/sim/internal/engine"
+	"github.com/tableodds/tableodds/sim/internal/figure"
+	"github.com/tableodds/tableodds/sim/internal/stats"
+	"github.com/tableodds/tableodds/sim/internal/tally"
+)
+
+func parseFigures(texts []string) ([]figure.Figure, error) {
+	figures := make([]figure.Figure, len(texts))
+	for i, text := range texts {
+		var err error
+		if figures[i], err = figure.Parse(text); err != nil {
+			return nil, usagef("cannot read the figure %q: %v", text, err)
+		}
+	}
+	return figures, nil
+}
+
+// checkFigures refuses a figure that fits none of the rules. Among several rules,
+// one that fits only some is left undefined for the others.
+func checkFigures(orders []order, figures []figure.Figure) error {
+	for _, f := range figures {
+		var misfit error
+		for i := range orders {
+			if i > 0 && orders[i].rule == orders[i-1].rule {
+				continue
+			}
+			c, err := orders[i].bind()
+			if err != nil {
+				return err
+			}
+			if _, err = compileFigure(c, f); err == nil {
+				misfit = nil
+				break
+			} else if misfit == nil {
+				misfit = usagef("the figure %q does not fit %s: %v", f.Text, c.Rule.Target, err)
+			}
+		}
+		if misfit != nil {
+			return misfit
+		}
+	}
+	return nil
+}
+
+// A term is a figure's term, lowered for one case.
+type term struct {
+	figure    string
+	of, given *ir.Program // given may be nil
+}
+
+func (t term) isFlag() bool { return t.of.Funcs[0].Result.Kind == ir.Flag }
+
+func compileFigure(c *rules.Case, f figure.Figure) ([]term, error) {
+	compile := func(text string) (*ir.Program, ir.Kind, error) {
+		p, err := c.Expression(text)
+		if problems, ok := errors.AsType[rules.Problems](err); ok {
+			err = errors.New(problems[0].Message)
+		}
+		if err != nil {
+			return nil, 0, err
+		}
+		return p, p.Funcs[0].Result.Kind, nil
+	}
+	terms := make([]term, len(f.Terms))
+	for i, t := range f.Terms {
+		of, kind, err := compile(t.Of)
+		switch {
+		case err != nil:
+			return nil, err
+		case kind == ir.Label:
+			return nil, fmt.Errorf("`%s` is a label; ask for the chance of one, as in P(%[1]s == %s)", t.Of, someLabel(of))
+		case kind == ir.List || kind == ir.Record:
+			return nil, fmt.Errorf("`%s` has several parts; name one of them", t.Of)
+		case kind == ir.Number && t.Statistic == figure.P:
+			return nil, fmt.Errorf("`%s` is a number, and P needs something true or false; try P(%[1]s >= 1) or mean(%[1]s)", t.Of)
+		}
+		terms[i] = term{figure: f.Text, of: of}
+		if t.Given == "" {
+			continue
+		}
+		if terms[i].given, kind, err = compile(t.Given); err != nil {
+			return nil, err
+		} else if kind != ir.Flag {
+			return nil, fmt.Errorf("what follows `given` must be true or false, and `%s` is not; compare it with something", t.Given)
+		}
+	}
+	return terms, nil
+}
+
+func someLabel(p *ir.Program) string {
+	if p.Measure != nil && len(p.Measure.Labels) > 0 {
+		return quoteLabel(p.Labels[p.Measure.Labels[0]])
+	}
+	return `"…"`
+}
+
+// gauges are a run's figures, lowered for one case.
+type gauges struct {
+	result     *ir.Type
+	figures    []figure.Figure
+	statistics []statistic // by figure; empty for one that does not fit the case
+	terms      []term      // of those that fit, in order
+	warnings   []string
+}
+
+// A statistic is how a figure is worked out from its counts.
+type statistic string
+
+const (
+	statisticP      statistic = "P" // also the mean of a flag
+	statisticMean   statistic = "mean"
+	statisticSD     statistic = "sd"
+	statisticMedian statistic = "median"
+	statisticRate   statistic = "rate"
+)
+
+func (s statistic) terms() int {
+	switch s {
+	case statisticP, statisticMean, statisticSD, statisticMedian:
+		return 1
+	case statisticRate:
+		return 2
+	}
+	return 0
+}
+
+func newGauges(c *rules.Case, figures []figure.Figure) *gauges {
+	g := &gauges{result: c.Program.Funcs[0].Result, figures: figures, statistics: make([]statistic, len(figures))}
+	for i, f := range figures {
+		terms, err := compileFigure(c, f)
+		switch {
+		case err != nil:
+			g.warnings = append(g.warnings, fmt.Sprintf("%s does not fit this rule (%v).", f.Text, err))
+		case len(terms) == 2:
+			g.statistics[i] = statisticRate
+		case f.Terms[0].Statistic == figure.Mean && terms[0].isFlag():
+			g.statistics[i] = statisticP
+		default:
+			g.statistics[i] = statistic(f.Terms[0].Statistic)
+		}
+		g.terms = append(g.terms, terms...)
+	}
+	return g
+}
+
+func (g *gauges) shapes() []tally.Figure {
+	shapes := make([]tally.Figure, len(g.figures))
+	for i, f := range g.figures {
+		shapes[i] = tally.Figure{Name: f.Text, Terms: g.statistics[i].terms()}
+	}
+	return shapes
+}
+
+// blanks returns the figures with no values yet.
+func (g *gauges) blanks() (figures []*Figure) {
+	for _, f := range g.figures {
+		figures = append(figures, &Figure{Name: f.Text, Probability: f.IsProbability(), Estimate: Estimate{Undefined: true}})
+	}
+	return figures
+}
+
+// reader evaluates the terms, for one goroutine.
+func (g *gauges) reader(ctx context.Context, maxSteps int64) tally.Reader {
+	type pair struct{ of, given ir.Evaluator }
+	evaluators := make([]pair, len(g.terms))
+	for i, t := range g.terms {
+		evaluators[i].of = ir.Evaluator{Program: t.of, MaxSteps: maxSteps, Cancel: ctx.Err}
+		evaluators[i].given = ir.Evaluator{Program: t.given, MaxSteps: maxSteps, Cancel: ctx.Err}
+	}
+	return func(words []int64, readings []tally.Reading) (err error) {
+		result, _ := engine.Rebuild(words, g.result)
+		for i, t := range g.terms {
+			var value ir.Value
+			met := ir.Value{N: 1}
+			if t.given != nil {
+				met, err = evaluators[i].given.Call(0, result)
+			}
+			if err == nil && met.N != 0 {
+				value, err = evaluators[i].of.Call(0, result)
+			}
+			if fault, ok := errors.AsType[*ir.Fault](err); ok {
+				return tally.Refusal(fmt.Sprintf("the figure %s cannot be worked out for the result %.200s (%s); `given` can leave such trials out",
+					t.figure, t.of.Format(result, g.result), fault.Message))
+			} else if err != nil {
+				return err
+			}
+			readings[i] = tally.Reading{Value: value.N, Counts: met.N != 0}
+		}
+		return nil
+	}
+}
+
+// figureCounts is what a figure's trials come down to.
+type figureCounts struct {
+	Statistic statistic     `json:"statistic"`
+	Terms     [][]tally.Bin `json:"terms"`          // each term's values, over the trials that met its condition
+	Cross     *tally.Cross  `json:"both,omitempty"` // of a rate
+}
+
+func (g *gauges) counted(t *tally.Tally) []*figureCounts {
+	counts := make([]*figureCounts, len(g.figures))
+	for i, s := range g.statistics {
+		if s != "" {
+			terms, cross := t.Figure(i)
+			counts[i] = &figureCounts{s, terms, only(s == statisticRate, cross)}
+		}
+	}
+	return counts
+}
+
+// hits returns how many of a flag's trials were true.
+func hits(bins []tally.Bin) int64 {
+	if i := slices.IndexFunc(bins, func(b tally.Bin) bool { return b.Value == 1 }); i >= 0 {
+		return bins[i].Count
+	}
+	return 0
+}
+
+// estimator returns nil if the figure is undefined.
+func (c *figureCounts) estimator() *stats.Estimator {
+	if c == nil || len(c.Terms[0]) == 0 {
+		return nil
+	}
+	switch bins := c.Terms[0]; c.Statistic {
+	case statisticP:
+		return stats.Proportion(hits(bins), tally.Total(bins))
+	case statisticRate:
+		return stats.Rate(bins, c.Terms[1], c.Cross)
+	default:
+		return c.Statistic.of(stats.Sample(bins))
+	}
+}
+
+func (s statistic) of(d *stats.Distribution) *stats.Estimator {
+	switch s {
+	case statisticSD:
+		return d.SDEstimator()
+	case statisticMedian:
+		return d.MedianEstimator()
+	}
+	return d.MeanEstimator()
+}
+
+// estimator returns nil if the figure is undefined.
+func (f *Figure) estimator() *stats.Estimator {
+	switch {
+	case f.Undefined:
+		return nil
+	case f.counts == nil:
+		return stats.Exactly(f.Value)
+	}
+	return f.counts.estimator()
+}
+
+// figure works out a simulated figure, of which blank has the name.
+func (r *Result) figure(blank *Figure, counts *figureCounts, z float64) *Figure {
+	f := &Figure{Name: blank.Name, Probability: blank.Probability, Estimate: estimateOf(counts.estimator(), z), counts: counts}
+	if counts == nil || r.Kept == 0 {
+		return f
+	}
+	f.Trials = r.Kept
+	for _, bins := range counts.Terms {
+		f.Trials = min(f.Trials, tally.Total(bins))
+	}
+	switch {
+	case f.Trials == 0:
+		r.warnf("%s is undefined: none of the %s met its condition.", f.Name, plural(r.Kept, "trial"))
+	case f.Undefined:
+		r.warnf("%s is undefined: it divides by a mean of 0.", f.Name)
+	case counts.Statistic != statisticP && counts.Statistic != statisticMedian:
+		for _, bins := range counts.Terms {
+			r.doubtMean(f.Name, stats.Sample(bins))
+		}
+	}
+	return f
+}

@@ -1,0 +1,313 @@
+package sim
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/tableodds/tableodds/rules/ir"
+	"github.com/tableodds/tableodds/sim/internal/exact"
+	"github.com/tableodds/tableodds/sim/internal/stats"
+	"github.com/tableodds/tableodds/sim/internal/tally"
+)
+
+// solving admits two solves at once in the whole process, as each may take several hundred megabytes.
+var solving = make(chan struct{}, 2)
+
+type tooLargeError struct{ cause error }
+
+func (e *tooLargeError) Error() string {
+	return e.cause.Error() + "; simulate it instead, by leaving out --exact and --verify"
+}
+
+// A solution is an exact solution, given the rule's requires.
+type solution struct {
+	*exact.Solution
+	kept   exact.Chance // what the requires do not throw away
+	result *Result
+}
+
+func (r *caseRun) solve(ctx context.Context) (*Result, error) {
+	select {
+	case solving <- struct{}{}:
+		defer func() { <-solving }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	solved, err := exact.Solve(ctx, r.c.Program, r.opts.MaxSteps)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return nil, ctx.Err()
+	case errors.Is(err, exact.ErrTooLarge):
+		return nil, &tooLargeError{err}
+	case err != nil:
+		return nil, err
+	case len(solved.Outcomes) > 0:
+	case !solved.Endless.IsZero():
+		return nil, &ir.Fault{Pos: solved.EndlessAt, Message: "this never ends: with probability " +
+			percent(solved.Endless.Float()) + " a trial goes on for ever, and no trial gives a result"}
+	case !solved.Discarded.IsZero():
+		return nil, r.nothingKept(ctx, "this `require` keeps no trial, so there is nothing to measure")
+	default:
+		return nil, &tooLargeError{exact.ErrTooLarge}
+	}
+
+	s := &solution{Solution: solved, result: r.newResult(Exact)}
+	s.account()
+	if err := s.measures(r.c.Program, !r.lean || r.opts.Verify); err != nil {
+		return nil, err
+	}
+	if err := s.figures(r.gauges, r.gauges.reader(ctx, r.opts.MaxSteps)); err != nil {
+		return nil, err
+	}
+	s.result.Warnings = append(s.result.Warnings, r.gauges.warnings...)
+	return s.result, nil
+}
+
+// negligible is a share too small to show in any figure that is printed.
+const negligible = 1e-12
+
+// account records the probability that gives no result.
+func (s *solution) account() {
+	r := s.result
+	if !s.Discarded.IsZero() {
+		s.kept = s.Endless.Add(s.Unresolved)
+		for _, o := range s.Outcomes {
+			s.kept = s.kept.Add(o.Chance)
+		}
+	}
+	r.Discarded, r.Endless, r.Unresolved = min(1, s.Discarded.Float()), s.given(s.Endless).Float(), s.given(s.Unresolved).Float()
+	if r.Endless > 0 {
+		at := ""
+		if s.EndlessAt.File != nil {
+			at = " (see line " + commas(int64(s.EndlessAt.Line)) + " of " + s.EndlessAt.File.Name + ")"
+		}
+		r.warnf("With probability %s a trial never ends%s. The odds add up to that much less than 100%%; "+
+			"means, spreads and quantiles are of the trials that end, and the others could change them.", percent(r.Endless), at)
+	}
+	if r.Unresolved > negligible {
+		r.warnf("A probability of %s was left unexplored, so any of the odds may be that much higher.", percent(r.Unresolved))
+	}
+}
+
+func (s *solution) given(c exact.Chance) exact.Chance {
+	if s.Discarded.IsZero() || c.IsZero() {
+		return c
+	}
+	return c.Div(s.kept)
+}
+
+// fraction returns nil unless c is known in full.
+func (s *solution) fraction(c exact.Chance) *big.Rat {
+	if !s.Unresolved.IsZero() {
+		return nil
+	}
+	if c.IsZero() {
+		return new(big.Rat)
+	}
+	return c.Fraction()
+}
+
+// rounded prefers a number's fraction, which has no rounding errors in it, and writes that out if it is short.
+func rounded(value float64, fraction *big.Rat) (float64, string) {
+	const longest = 41 // characters: two 64-bit numbers
+	if fraction == nil {
+		return value, ""
+	}
+	value, _ = fraction.Float64()
+	if text := fraction.RatString(); len(text) <= longest {
+		return value, text
+	}
+	return value, ""
+}
+
+func (s *solution) probability(c exact.Chance) (float64, string) {
+	return rounded(min(1, c.Float()), s.fraction(c))
+}
+
+// A marginal is the chance of each value of one measure or term.
+type marginal map[int64]exact.Chance
+
+func (m marginal) values() []int64 { return slices.Sorted(maps.Keys(m)) }
+
+func (m marginal) total() (total exact.Chance) {
+	for _, v := range m.values() { // in a fixed order, so that it rounds alike every time
+		total = total.Add(m[v])
+	}
+	return total
+}
+
+// distribution returns nil if the marginal has no weight.
+func (m marginal) distribution() *stats.Distribution {
+	values := m.values()
+	weights := make([]float64, len(values))
+	for i, v := range values {
+		weights[i] = m[v].Float()
+	}
+	if !slices.ContainsFunc(weights, func(w float64) bool { return w > 0 }) {
+		return nil
+	}
+	return stats.Weighted(values, weights)
+}
+
+// mean returns the mean as a fraction, or nil if that is not known.
+func (s *solution) mean(m marginal) *big.Rat {
+	const mostValues = 2000 // past which it would hardly be short
+	if len(m) > mostValues {
+		return nil
+	}
+	var sum, term big.Rat
+	total := m.total()
+	for value, c := range m {
+		p := s.fraction(c.Div(total))
+		if p == nil || sum.Denom().BitLen() > 1024 {
+			return nil
+		}
+		sum.Add(&sum, term.Mul(term.SetInt64(value), p))
+	}
+	return &sum
+}
+
+// doubtMean warns if the unexplored trials could move a mean, were they only as
+// extreme as those explored. That catches a payoff that grows as fast as its chance shrinks.
+func (s *solution) doubtMean(name string, m marginal, d *stats.Distribution) {
+	const noticeable = 1e-9
+	if s.Unresolved.IsZero() {
+		return
+	}
+	values := m.values()
+	reach := max(1, math.Abs(float64(values[0])-d.Mean), math.Abs(float64(values[len(values)-1])-d.Mean))
+	if s.Unresolved.Float()/m.total().Float()*reach > noticeable*max(1, math.Abs(d.Mean)) {
+		s.result.warnf("%s covers only what was explored: the rest (probability %.2g) could change it, perhaps without limit.", name, s.result.Unresolved)
+	}
+}
+
+func (s *solution) measures(p *ir.Program, wanted bool) error {
+	layout := tally.NewLayout(p.Measure, s.Outcomes[0].Result)
+	for _, o := range s.Outcomes {
+		if err := layout.Check(o.Result); err != nil {
+			return err
+		}
+	}
+	if !wanted {
+		return nil
+	}
+	outcomes := 0
+	for _, column := range layout.Columns {
+		chances := marginal{}
+		for _, o := range s.Outcomes {
+			value := o.Result[column.Word]
+			chances[value] = chances[value].Add(o.Chance)
+		}
+		if len(chances) > tally.MaxDistinct {
+			return tally.TooManyValues(column.Name)
+		}
+		if outcomes += len(chances); outcomes > tally.MaxOutcomes {
+			return tally.ErrTooManyOutcomes
+		}
+		s.result.Measures = append(s.result.Measures, s.measure(column, chances, p.Labels))
+	}
+	return nil
+}
+
+func (s *solution) measure(column tally.Column, chances marginal, texts []string) *Measure {
+	m := &Measure{Name: column.Name, Kind: kindOf[column.Kind]}
+	values := listed(column, chances.values())
+	m.Outcomes = make([]Outcome, len(values))
+	for i, value := range values {
+		o := &m.Outcomes[i]
+		o.Value = Value{Kind: m.Kind, Number: value}
+		if m.Kind == Label {
+			o.Value = Value{Kind: Label, Label: texts[value]}
+		}
+		o.P, o.Fraction = s.probability(s.given(chances[value]))
+	}
+	d := chances.distribution()
+	switch {
+	case d == nil:
+	case m.Kind == Flag:
+		m.Mean, m.MeanFraction, m.SD = m.Outcomes[1].P, m.Outcomes[1].Fraction, d.SD
+	case m.Kind == Number:
+		// Each tail is added up from its own end, so that a tiny one keeps its digits.
+		atMost, atLeast, last := 0.0, 0.0, len(values)-1
+		for i := range values {
+			atMost, atLeast = atMost+m.Outcomes[i].P, atLeast+m.Outcomes[last-i].P
+			m.Outcomes[i].AtMost, m.Outcomes[last-i].AtLeast = min(1, atMost), min(1, atLeast)
+		}
+		if s.Endless.IsZero() && s.Unresolved.IsZero() {
+			m.Outcomes[last].AtMost, m.Outcomes[0].AtLeast = 1, 1
+		}
+		m.setShape(d)
+		m.Mean, m.MeanFraction = rounded(d.Mean, s.mean(chances))
+		s.doubtMean("mean("+m.Name+")", chances, d)
+	}
+	return m
+}
+
+func (s *solution) figures(g *gauges, read tally.Reader) error {
+	s.result.Figures = g.blanks()
+	if len(g.terms) == 0 {
+		return nil
+	}
+	marginals, readings := make([]marginal, len(g.terms)), make([]tally.Reading, len(g.terms))
+	for i := range marginals {
+		marginals[i] = marginal{}
+	}
+	for _, o := range s.Outcomes {
+		if err := read(o.Result, readings); err != nil {
+			return err
+		}
+		for i, reading := range readings {
+			if reading.Counts {
+				marginals[i][reading.Value] = marginals[i][reading.Value].Add(o.Chance)
+			}
+		}
+	}
+	for i, f := range s.result.Figures {
+		if n := g.statistics[i].terms(); n > 0 {
+			f.Estimate = s.figure(f.Name, g.statistics[i], g.figures[i].Terms[0].Given != "", marginals[:n])
+			marginals = marginals[n:]
+		}
+	}
+	return nil
+}
+
+func (s *solution) figure(name string, statistic statistic, conditional bool, terms []marginal) (e Estimate) {
+	if statistic == statisticP && !conditional {
+		e.Value, e.Fraction = s.probability(s.given(terms[0][1]))
+		return e
+	}
+	distributions := make([]*stats.Distribution, len(terms))
+	for i, m := range terms {
+		if distributions[i] = m.distribution(); distributions[i] == nil {
+			s.result.warnf("%s is undefined: no result meets its condition.", name)
+			return Estimate{Undefined: true}
+		}
+		if statistic != statisticMedian {
+			s.doubtMean(name, m, distributions[i])
+		}
+	}
+	switch d := distributions[0]; statistic {
+	case statisticP:
+		e.Value, e.Fraction = s.probability(terms[0][1].Div(terms[0].total()))
+	case statisticMean:
+		e.Value, e.Fraction = rounded(d.Mean, s.mean(terms[0]))
+	case statisticRate:
+		top, bottom, divisor := s.mean(terms[0]), s.mean(terms[1]), distributions[1]
+		cancels := terms[1].values()[0] < 0 && math.Abs(divisor.Mean) <= negligible*divisor.SD // 0 but for rounding
+		if divisor.Mean == 0 || cancels || bottom != nil && bottom.Sign() == 0 {
+			s.result.warnf("%s is undefined: it divides by a mean of 0.", name)
+			return Estimate{Undefined: true}
+		}
+		e.Value = d.Mean / divisor.Mean
+		if top != nil && bottom != nil {
+			e.Value, e.Fraction = rounded(e.Value, top.Quo(top, bottom))
+		}
+	default:
+		e.Value = statistic.of(d).Value
+	}
+	return e
+}
