@@ -1,9 +1,26 @@
 package reports
 
 import (
+	"cmp"
 	"context"
+	"io"
+	"runtime"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tableodds/tableodds/reports/internal/doc"
+	"github.com/tableodds/tableodds/reports/internal/page"
+	"github.com/tableodds/tableodds/reports/internal/safefile"
 	"github.com/tableodds/tableodds/sim"
+)
+
+// The files of a report.
+const (
+	pageFile     = "index.html"
+	resultsFile  = "results.json"
+	bookletFile  = "report.pdf"
+	workbookFile = "report.xlsx"
+	chartsFolder = "charts"
 )
 
 // FolderOptions says what goes into a report besides index.html, charts/ and results.json.
@@ -14,10 +31,103 @@ type FolderOptions struct {
 	Warn     func(message string) // as in Options
 }
 
-// CheckFolder reports, before a long run, whether WriteFolder would refuse dir.
-func CheckFolder(dir string, o FolderOptions) error { return nil }
+// downloads names the files that the page offers.
+func (o FolderOptions) downloads() []string {
+	names := []string{resultsFile}
+	if o.Booklet {
+		names = append(names, bookletFile)
+	}
+	if o.Workbook {
+		names = append(names, workbookFile)
+	}
+	return names
+}
 
-// WriteFolder draws a run as a report in dir.
+// CheckFolder finds out, before a long run, whether dir can take a new report. It changes nothing there.
+func CheckFolder(dir string, o FolderOptions) error {
+	folder, err := safefile.OpenFolder(dir, chartsFolder)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	for _, name := range append(o.downloads(), pageFile) {
+		if err := folder.Check(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// WriteFolder draws a run as a report in dir: index.html, charts/ and results.json. The same results
+// always give the same bytes, whether fresh from a run or read back by [sim.ReadResults].
+//
+// An earlier report there is replaced as a whole, or, if ctx ends or the disk fills, not at all. Files
+// that WriteFolder did not write, or that have been changed since, are never replaced or removed.
 func WriteFolder(ctx context.Context, dir string, r *sim.Results, o FolderOptions) error {
-	return errPending
+	folder, err := safefile.OpenFolder(dir, chartsFolder)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+
+	report := page.Report{Document: reportDocument(r), Files: o.downloads()}
+	if report.Images, err = addCharts(ctx, folder, report.Document, o.Workers); err != nil {
+		return err
+	}
+	writers := map[string]func(io.Writer) error{
+		resultsFile:  asJSON(r),
+		bookletFile:  func(w io.Writer) error { return writeBooklet(ctx, w, forPaper(report.Document), o.Warn) },
+		workbookFile: func(w io.Writer) error { return writeWorkbook(w, resultsWorkbook(r)) },
+		pageFile:     report.Write,
+	}
+	for _, name := range append(o.downloads(), pageFile) { // the page last, once all that it links to is there
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := folder.Add(name, writers[name]); err != nil {
+			return err
+		}
+	}
+	return folder.Commit(ctx)
+}
+
+// addCharts draws every picture of the report's panels, several at a time.
+func addCharts(ctx context.Context, folder *safefile.Folder, d *doc.Document, workers int) (map[*doc.Picture]page.Image, error) {
+	var names safefile.Names
+	var pictures []*doc.Picture
+	var images []page.Image
+	for _, s := range d.Sections {
+		for _, panel := range s.Panels {
+			for i, p := range panel.Pictures {
+				path := ""
+				for path == "" || folder.Taken(path) {
+					path = chartsFolder + "/" + names.For(cmp.Or(s.Target, "league")+" "+p.Name) + ".svg"
+				}
+				pictures, images = append(pictures, &panel.Pictures[i]), append(images, page.Image{Path: path})
+			}
+		}
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	if cores := runtime.GOMAXPROCS(0); workers < 1 || workers > cores {
+		workers = cores
+	}
+	group.SetLimit(workers)
+	for i, p := range pictures {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			sheet := p.Chart.Draw()
+			images[i].Width, images[i].Height = sheet.Pixels()
+			return folder.Add(images[i].Path, sheet.WriteSVG)
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	saved := make(map[*doc.Picture]page.Image, len(pictures))
+	for i, p := range pictures {
+		saved[p] = images[i]
+	}
+	return saved, nil
 }

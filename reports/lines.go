@@ -23,6 +23,11 @@ func (f *family) line(name doc.Cell, s *slice, of func(*sim.Result, *sim.Measure
 	return l
 }
 
+// bandLine gives the chance that a number lies in a band.
+func (f *family) bandLine(name doc.Cell, s *slice, b band) line {
+	return f.line(name, s, func(r *sim.Result, m *sim.Measure) quantity { return chanceOf(f.header, r, m, b.outcomes(m)) })
+}
+
 // outcomeLines gives a line to each outcome of a label or flag, in the order that the rules list them.
 func (f *family) outcomeLines(s *slice) []line {
 	var values []sim.Value
@@ -57,9 +62,7 @@ func (f *family) headlines(measures []*slice) []line {
 	for _, s := range measures {
 		switch s.kind {
 		case sim.Flag:
-			lines = append(lines, f.line(doc.Text(s.name), s, func(r *sim.Result, m *sim.Measure) quantity {
-				return chanceOf(f.header, r, m, band{1, 1}.outcomes(m))
-			}))
+			lines = append(lines, f.bandLine(doc.Text(s.name), s, band{1, 1}))
 		case sim.Number:
 			lines = append(lines, f.line(doc.Text("mean "+s.name), s, func(_ *sim.Result, m *sim.Measure) quantity { return meanOf(m) }))
 		}

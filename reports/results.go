@@ -214,7 +214,7 @@ func (f *family) spread(title string, s *slice, most length) *doc.Table {
 	bands, values := bandsOf(s.each, most)
 	lines := make([]line, len(bands))
 	for i, b := range bands {
-		lines[i] = f.line(b.cell(), s, func(r *sim.Result, m *sim.Measure) quantity { return chanceOf(f.header, r, m, b.outcomes(m)) })
+		lines[i] = f.bandLine(b.cell(), s, b)
 	}
 	t := f.sideBySide(title, "value", lines)
 	if len(bands) < values {

@@ -30,6 +30,14 @@ type Section struct {
 	Notes    []Note
 	Tables   []*Table
 	Pictures []Picture
+	Panels   []Panel // for a page that can set tables beside their charts
+}
+
+// A Panel is tables and the pictures of them.
+type Panel struct {
+	Fold     string // if not empty, the panel starts closed under this title
+	Tables   []*Table
+	Pictures []Picture
 }
 
 // A Picture is a chart, for the formats that can show one among words.
@@ -124,8 +132,9 @@ type Cell struct {
 	Text     string
 	Detail   string // shown after Text, more quietly: "±0.08" or "1/36"
 	Value    float64
-	Decimals int  // how many digits of a Number, or of a Chance's percentage, the interval supports; -1 if unknown
-	Strong   bool // to be picked out, as a real difference is
+	Decimals int    // how many digits of a Number, or of a Chance's percentage, the interval supports; -1 if unknown
+	Link     string // the Target of a section that says more
+	Strong   bool   // to be picked out, as a real difference is
 }
 
 // Kind says what a Cell holds.

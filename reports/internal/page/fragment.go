@@ -12,7 +12,7 @@ import (
 
 // WriteFragment writes d as headings, paragraphs and tables, with no script, style or picture.
 func WriteFragment(w io.Writer, d *doc.Document) error {
-	m := markup{bufio.NewWriter(w)}
+	m := markup{Writer: bufio.NewWriter(w)}
 	m.element("h2", "", d.Title)
 	m.notes(d.Notes)
 	for i := range d.Sections {
@@ -30,7 +30,10 @@ func WriteFragment(w io.Writer, d *doc.Document) error {
 }
 
 // markup writes HTML. All that comes from a Document goes through escape.
-type markup struct{ *bufio.Writer }
+type markup struct {
+	*bufio.Writer
+	anchors map[string]string // by Section.Target
+}
 
 func escape(s string) string { return html.EscapeString(doc.Visible(s)) }
 
@@ -130,14 +133,17 @@ func (m markup) cell(t *doc.Table, c int, cell doc.Cell) {
 		tag = "th"
 	}
 	m.open(tag, columnClass(column))
-	switch {
-	case column.Bars:
-		m.raw(`<meter aria-hidden="true" value="`, strconv.FormatFloat(cell.Value, 'f', 3, 64), `"></meter>`)
-	case cell.Strong:
-		m.raw("<strong>", escape(cell.Text), "</strong>")
-	default:
-		m.raw(escape(cell.Text))
+	text := escape(cell.Text)
+	if cell.Strong {
+		text = "<strong>" + text + "</strong>"
 	}
+	if anchor := m.anchors[cell.Link]; anchor != "" {
+		text = `<a href="#` + anchor + `">` + text + "</a>"
+	}
+	if column.Bars && cell.Value > 0 {
+		text = `<meter aria-hidden="true" value="` + strconv.FormatFloat(cell.Value, 'f', 3, 64) + `"></meter>`
+	}
+	m.raw(text)
 	if cell.Detail != "" {
 		m.raw(" <small>", escape(cell.Detail), "</small>")
 	}

@@ -27,9 +27,6 @@ type entry struct{ name, sum string }
 
 // A Folder collects files and then puts them all in place, or none. Names use forward slashes.
 type Folder struct {
-	// Disposable, if set, vouches for a file that the ledger does not, so that it may be replaced.
-	Disposable func(name string) bool
-
 	dir     string
 	stage   string
 	created bool // dir did not exist
@@ -40,12 +37,15 @@ type Folder struct {
 	added []entry
 }
 
-// OpenFolder starts a new set of files for dir, which is made if need be. The caller must Close it.
-func OpenFolder(dir string) (*Folder, error) {
-	info, err := os.Stat(dir)
-	if err == nil && !info.IsDir() {
-		return nil, fmt.Errorf("cannot write to %s: it is a file, not a folder", dir)
+// OpenFolder starts a new set of files for dir and one folder inside it, which are made if need be.
+// The caller must Close it.
+func OpenFolder(dir, inner string) (*Folder, error) {
+	for _, folder := range []string{dir, filepath.Join(dir, inner)} {
+		if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+			return nil, fmt.Errorf("cannot write to %s: it is a file, not a folder", folder)
+		}
 	}
+	_, err := os.Stat(dir)
 	f := &Folder{dir: dir, created: err != nil, ledger: map[entry]bool{}, rename: os.Rename}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, failure(dir, err)
@@ -93,18 +93,18 @@ func (f *Folder) Add(name string, fill func(io.Writer) error) error {
 	return nil
 }
 
+// Taken reports whether Check would refuse name.
+func (f *Folder) Taken(name string) bool { return f.Check(name) != nil }
+
 // Check refuses a name that is taken by something that we did not write.
 func (f *Folder) Check(name string) error { return f.check(entry{name: name}) }
 
 func (f *Folder) check(next entry) error {
-	if _, err := os.Lstat(f.path(next.name)); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if info, err := os.Stat(f.path(path.Dir(next.name))); err == nil && !info.IsDir() {
-		return fmt.Errorf("cannot write to %s: it is a file, not a folder", f.path(path.Dir(next.name)))
+	if _, err := os.Lstat(f.path(next.name)); err != nil {
+		return nil // if it is not merely absent, writing it will say why
 	}
 	sum := f.sum(next.name)
-	if sum != "" && (sum == next.sum || f.ledger[entry{next.name, sum}] || f.Disposable != nil && f.Disposable(next.name)) {
+	if sum != "" && (sum == next.sum || f.ledger[entry{next.name, sum}]) {
 		return nil
 	}
 	return fmt.Errorf("%s is in the way: tableodds did not write it, or it has been changed since; move it, or choose another folder", f.path(next.name))

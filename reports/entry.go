@@ -1,0 +1,143 @@
+package reports
+
+import (
+	"slices"
+
+	"github.com/tableodds/tableodds/reports/internal/doc"
+	"github.com/tableodds/tableodds/sim"
+)
+
+// besideChart keeps a distribution about as tall as its chart.
+var besideChart = length{listed: 24, banded: 18}
+
+// mostOpen is how many numbers of one rule are shown in full. A rule with more, such as a campaign,
+// gets a table of their means, and a closed panel for each.
+const mostOpen = 2
+
+// entry is a rule's section of the report: what it is, then each of its measures beside its chart.
+func (f *family) entry(level int, curve *sim.Curve) doc.Section {
+	first := f.cases[0]
+	section := f.section()
+	section.Level = level
+	if first.Name != "" && !isExpression(&first.Subject) {
+		section.Title = heading(first.Name)
+	}
+	section.Target = first.Rule
+
+	// The measures go together as their charts do: all the flags, and the items of each list.
+	var flags, numbers []*slice
+	byChart := map[string][]*slice{}
+	for _, s := range f.measures() {
+		name := s.name
+		if list, _, listed := listPlace(s.name); listed {
+			name = list
+		} else if s.kind == sim.Flag {
+			flags = append(flags, s)
+			name = flags[0].name
+		} else if s.kind == sim.Number {
+			numbers = append(numbers, s)
+		}
+		byChart[name] = append(byChart[name], s)
+	}
+	var folded []doc.Panel
+	for _, picture := range ruleCharts(f.header, f.cases) {
+		measures := byChart[picture.Name]
+		panel := doc.Panel{Pictures: []doc.Picture{picture}}
+		if len(measures) == 1 && slices.Contains(numbers, measures[0]) {
+			shown, more := f.numberPanels(measures[0], panel)
+			if len(numbers) > mostOpen {
+				shown.Fold = measures[0].name + ": the odds of each value"
+				shown.Tables = append(shown.Tables, more.Tables...)
+				folded = append(folded, shown)
+				continue
+			}
+			if panel = shown; len(more.Tables) > 0 {
+				folded = append(folded, more)
+			}
+		} else {
+			panel.Tables = f.groupTables(picture.Name, measures)
+		}
+		section.Panels = append(section.Panels, panel)
+	}
+	if len(numbers) > mostOpen {
+		if len(section.Panels) == 0 && len(folded) > 0 { // no rule is left without a chart
+			folded[0].Fold = ""
+		}
+		section.Panels = append(section.Panels, doc.Panel{Tables: []*doc.Table{f.sideBySide("Means", "measure", f.headlines(numbers))}})
+	}
+	if lines := f.figureLines(); len(lines) > 0 {
+		section.Panels = append(section.Panels, doc.Panel{Tables: []*doc.Table{f.sideBySide("Figures", "figure", lines)}})
+	}
+	section.Panels = slices.Concat(section.Panels, curvePanels(f.header, curve), folded)
+	for _, panel := range section.Panels {
+		for i, t := range panel.Tables {
+			panel.Tables[i] = t.WithoutBars() // the chart has them
+		}
+	}
+	return section
+}
+
+// groupTables tabulates a label, a rule's flags, or the items of a list.
+func (f *family) groupTables(name string, measures []*slice) []*doc.Table {
+	var tables []*doc.Table
+	for _, s := range measures {
+		if s.kind == sim.Label {
+			tables = append(tables, f.sideBySide(measureTitle(s.name), "outcome", f.outcomeLines(s)))
+		}
+	}
+	lines := f.headlines(measures)
+	if len(lines) == 0 {
+		return tables
+	}
+	title := "Chance that each is true"
+	if _, _, listed := listPlace(measures[0].name); listed {
+		title = name + ", item by item"
+	} else if len(lines) == 1 {
+		title = "Chance that " + name + " is true"
+	}
+	return append(tables, f.sideBySide(title, "measure", lines))
+}
+
+func measureTitle(name string) string {
+	if name == "result" {
+		return "Chance of each result"
+	}
+	return name + ": chance of each"
+}
+
+// numberPanels fills in a number's panel, and gives a closed one for what would crowd it.
+func (f *family) numberPanels(s *slice, panel doc.Panel) (shown, more doc.Panel) {
+	if len(f.cases) == 1 {
+		panel.Tables = f.numberTables(s, besideChart)
+		panel.Tables[0].Title = measureTitle(s.name)
+		return panel, more
+	}
+	panel.Tables = []*doc.Table{f.summary(s), f.spread(measureTitle(s.name), s, besideChart)}
+	bands, _ := bandsOf(s.each, besideChart)
+	var atLeast, atMost []line
+	for _, b := range bands {
+		atLeast = append(atLeast, f.bandLine(whole(b.low), s, band{b.low, bands[len(bands)-1].high}))
+		atMost = append(atMost, f.bandLine(whole(b.high), s, band{bands[0].low, b.high}))
+	}
+	return panel, doc.Panel{Fold: s.name + ": at-least and at-most odds", Tables: []*doc.Table{
+		f.sideBySide(s.name+": chance of at least", "value", atLeast), f.sideBySide(s.name+": chance of at most", "value", atMost),
+	}}
+}
+
+// curvePanels shows a test's odds over its stat's whole range, if the run has them.
+func curvePanels(h *sim.Header, c *sim.Curve) []doc.Panel {
+	if c == nil {
+		return nil
+	}
+	g, err := c.Grid()
+	if err != nil {
+		return nil // an interrupted run may have none of its points
+	}
+	g.Header = *h
+	title := "The odds over the whole range of " + c.Setting
+	tables := gridTables(g, false)
+	if len(tables) == 1 {
+		tables[0].Title = title
+	}
+	return []doc.Panel{{Tables: tables, Pictures: []doc.Picture{{Name: "by " + c.Setting, Caption: title, Chart: gridChart(g)}}}}
+}

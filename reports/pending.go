@@ -1,5 +1,0 @@
-package reports
-
-import "errors"
-
-var errPending = errors.New("not built yet")

@@ -1,0 +1,196 @@
+package reports
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/tableodds/tableodds/reports/internal/doc"
+	"github.com/tableodds/tableodds/sim"
+)
+
+// A rulebook is a part of the report: one file, or a folder of the catalogue with a chapter for each file.
+type rulebook struct {
+	chapter
+	chapters []*chapter
+}
+
+type chapter struct {
+	name, title string
+	rules       []*family
+}
+
+// heading turns a name into words: "die_of_death" into "Die of death".
+func heading(name string) string {
+	letters := []rune(strings.ReplaceAll(name, "_", " "))
+	if len(letters) > 0 {
+		letters[0] = unicode.ToUpper(letters[0])
+	}
+	return string(letters)
+}
+
+// rulebooks sorts rules into their files and folders, in order of first appearance.
+func rulebooks(rules []*family) []*rulebook {
+	var books []*rulebook
+	byName, chapters := map[string]*rulebook{}, map[string]*chapter{}
+	for _, f := range rules {
+		first := f.cases[0]
+		file := chapter{name: cmp.Or(first.File, first.Rule)}
+		file.title = cmp.Or(first.Title, file.name)
+		top := file
+		if folder, _, nested := strings.Cut(file.name, "/"); nested && first.Builtin {
+			top = chapter{name: folder, title: heading(folder)}
+		} else if isExpression(&first.Subject) {
+			top = chapter{title: "Dice"}
+			file = top
+		}
+		book := byName[top.name]
+		if book == nil {
+			book = &rulebook{chapter: top}
+			byName[top.name], chapters[top.name], books = book, &book.chapter, append(books, book)
+		}
+		if chapters[file.name] == nil {
+			chapters[file.name], book.chapters = &file, append(book.chapters, &file)
+		}
+		chapters[file.name].rules = append(chapters[file.name].rules, f)
+	}
+	return books
+}
+
+// isExpression reports whether a case was typed on the command line, as 4d6kh3 is.
+func isExpression(s *sim.Subject) bool {
+	return !s.Builtin && s.Title == "" && (s.File == "" || s.File == s.Rule && path.Ext(s.File) == "")
+}
+
+// reportDocument lays out a whole report: a summary, the league, and then each rulebook.
+func reportDocument(r *sim.Results) *doc.Document {
+	league := r.League()
+	books := rulebooks(families(r, league))
+	d := &doc.Document{Title: "Odds report", Facts: provenance(&r.Header), Notes: runNotes(&r.Header)}
+	if len(books) == 1 && league == nil {
+		d.Title = "Odds: " + books[0].title
+	}
+	d.Sections = []doc.Section{summarySection(&r.Header, league, books)}
+	if league != nil {
+		d.Sections = append(d.Sections, leaguePage(league, books)...)
+	}
+	curves := map[string]*sim.Curve{}
+	for _, c := range r.Curves {
+		curves[c.Rule] = c
+	}
+	add := func(c *chapter, level int) {
+		d.Sections = append(d.Sections, doc.Section{Level: level, Title: c.title, Target: c.name})
+		for _, f := range c.rules {
+			d.Sections = append(d.Sections, f.entry(level+1, curves[f.cases[0].Rule]))
+		}
+	}
+	for _, book := range books {
+		add(&book.chapter, 1)
+		for _, c := range book.chapters {
+			add(c, 2)
+		}
+	}
+	return d
+}
+
+// inSummary is how many games of each division the summary names.
+const inSummary = 5
+
+func summarySection(h *sim.Header, league *sim.League, books []*rulebook) doc.Section {
+	s := doc.Section{Level: 1, Title: "Summary"}
+	if league != nil {
+		s.Text = paragraphs(league.Summary)
+		var leaders []*doc.Table
+		for _, d := range divisions(league) {
+			leaders = append(leaders, d.deadliest(inSummary))
+		}
+		s.Panels = append(s.Panels, doc.Panel{Tables: leaders})
+	}
+	contents := &doc.Table{Title: "In this report", Keys: 1, Columns: []doc.Column{
+		{Title: "rulebook"}, figureColumn("rules"), figureColumn("cases"), figureColumn("with assumptions"), figureColumn("with warnings"),
+	}}
+	for _, book := range books {
+		var rules, cases, assumed, warned int64
+		for _, c := range append([]*chapter{&book.chapter}, book.chapters...) {
+			for _, f := range c.rules {
+				rules++
+				for _, r := range f.cases {
+					cases++
+					assumed += int64(min(1, len(r.Assumptions)))
+					if slices.ContainsFunc(caseNotes(h, r), func(n doc.Note) bool { return n.Kind == doc.Warning }) {
+						warned++
+					}
+				}
+			}
+		}
+		contents.Rows = append(contents.Rows, []doc.Cell{{Text: book.title, Link: book.name}, whole(rules), whole(cases), whole(assumed), whole(warned)})
+	}
+	contents.Notes = []string{"A case is a rule under one variant. An assumption is a value that the rulebook does not give."}
+	if h.Method != sim.Exact {
+		contents.Notes = append(contents.Notes, "± is the margin of error at "+confidence(h)+" confidence. An outcome that no trial gave is shown as less than a bound, never as 0%.")
+	}
+	if len(books) > 0 {
+		s.Panels = append(s.Panels, doc.Panel{Tables: []*doc.Table{contents}})
+	}
+	return s
+}
+
+// deadliest is the head of a division's ranking. It never cuts between tied games.
+func (d division) deadliest(n int) *doc.Table {
+	var top []*sim.Standing
+	for _, s := range d.games {
+		if s.Rank <= n {
+			game := *s
+			game.Variants = nil
+			top = append(top, &game)
+		}
+	}
+	t := division{games: top}.ranking()
+	t.Title = "The chance of losing the leader: " + strings.ToLower(d.title)
+	if len(top) < len(d.games) {
+		t.Title += ", the deadliest " + strconv.Itoa(len(top)) + " of " + strconv.Itoa(len(d.games))
+	}
+	return t
+}
+
+// leaguePage is the league with its pictures, and a link from each game to its own rules.
+func leaguePage(l *sim.League, books []*rulebook) []doc.Section {
+	sections := leagueSections(l)
+	if len(divisions(l)) > 0 {
+		sections[0].Panels = []doc.Panel{{Pictures: leagueCharts(l)}}
+	}
+	files := map[string]string{}
+	for _, book := range books {
+		for _, c := range book.chapters {
+			files[path.Base(c.name)] = c.name
+		}
+	}
+	for _, s := range sections {
+		for _, t := range s.Tables {
+			for _, row := range t.Rows {
+				row[t.Keys-1].Link = files[row[t.Keys-1].Text]
+			}
+		}
+	}
+	return sections
+}
+
+// forPaper lays the panels of a report one under another, without those that start closed.
+func forPaper(d *doc.Document) *doc.Document {
+	paper := *d
+	paper.Sections = slices.Clone(d.Sections)
+	for i := range paper.Sections {
+		s := &paper.Sections[i]
+		s.Tables, s.Pictures = slices.Clip(s.Tables), slices.Clip(s.Pictures)
+		for _, panel := range s.Panels {
+			if panel.Fold == "" {
+				s.Tables, s.Pictures = append(s.Tables, panel.Tables...), append(s.Pictures, panel.Pictures...)
+			}
+		}
+		s.Panels = nil
+	}
+	return &paper
+}
