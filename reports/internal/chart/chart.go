@@ -84,6 +84,9 @@ func (p Page) Draw() *canvas.Sheet {
 		width = max(width, sheets[i].Width)
 	}
 	f := newFrame(width, p.Heading)
+	if f.Title == "" && len(sheets) > 0 {
+		f.Title = sheets[0].Title
+	}
 	f.y -= margin // each chart brings its own
 	for _, s := range sheets {
 		f.Place(s, canvas.Point{Y: f.y}, 1)

@@ -2,6 +2,8 @@ package chart
 
 import (
 	"math"
+	"slices"
+	"strconv"
 
 	"github.com/tableodds/tableodds/reports/internal/canvas"
 )
@@ -28,6 +30,14 @@ type HeatMap struct {
 type Side struct {
 	Label  string
 	Values []string
+}
+
+// numbered reports whether a reader could tell the values from only some of them.
+func (s Side) numbered() bool {
+	return !slices.ContainsFunc(s.Values, func(v string) bool {
+		_, err := strconv.ParseInt(v, 10, 64)
+		return err != nil
+	})
 }
 
 // A HeatPanel is one grid of cells, by row and then column. Panels of percentages share a colour scale.
@@ -94,12 +104,12 @@ func (h HeatMap) layout() heatLayout {
 		}
 	} else {
 		l.cellWidth, cellHeight = min(24, 480/float64(columns)), min(15, 480/float64(max(rows, 1)))
-		if l.turned = head > 40; l.turned { // names, not numbers: every one is needed
+		if l.turned = !h.Columns.numbered(); l.turned {
 			l.cellWidth = max(l.cellWidth, l.font.Leading())
 		} else {
 			l.everyColumn = int(roundUp(max(1, head/l.cellWidth)))
 		}
-		if widest(l.font, h.Rows.Values) > 35 {
+		if !h.Rows.numbered() {
 			cellHeight = max(cellHeight, l.font.Leading())
 		}
 		l.everyRow = int(roundUp(max(1, l.font.Leading()/cellHeight)))
@@ -141,8 +151,8 @@ func (h HeatMap) Draw() *canvas.Sheet {
 		abreast = 2
 	}
 	overhang := 0.0 // of the last name over narrow columns
-	if !l.labelled {
-		overhang = 12
+	if !l.labelled && !l.turned {
+		overhang = min(widest(l.font, h.Columns.Values), longestTurnedName) / 2
 	}
 	f := newFrame(math.Ceil(max(usualWidth, float64(abreast)*(l.width+between)-between+2*margin+overhang)), h.Heading)
 	if len(h.Panels) < all {

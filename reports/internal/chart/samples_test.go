@@ -133,6 +133,8 @@ func samples() map[string]Chart {
 		"heat-30":          heat(counting(30), counting(30), ""),
 		"heat-150":         heat(counting(150), counting(150), ""),
 		"heat-outcomes":    heat(counting(5), counting(4), "killed", "out", "wounded", "unhurt", "fled"),
+		"heat-strip":       heat(counting(2), counting(3000), ""),
+		"heat-column":      heat(counting(3000), []string{""}, "killed", "out"),
 		"heat-many-names":  heat(longNames(45), longNames(45), ""),
 		"page":             Page{sampleHeading, []Chart{heat(counting(3), variants, ""), Histogram{X: "wounds", Series: bells(variants[:2], 6)}}},
 	}
