@@ -1,0 +1,60 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"github.com/tableodds/tableodds/reports"
+)
+
+func chartCommand() command {
+	return command{
+		name: "chart", operands: "TARGET",
+		summary: "make an odds chart over one or two settings",
+		about: `Makes the odds chart of a play aid: some figures, or every outcome, at each value
+of one or two settings. The first --sweep gives the rows and the second the columns.
+Several variants make an axis too. It also takes a saved run of a sweep.`,
+		examples: []string{
+			"battle_companies:to_wound --sweep strength=1..6 --sweep defence=3..8 --exact",
+			"leaders/die_of_death:actions_left --sweep times=1..10 --variant all --figure 'P(result == 0)' --out spent.svg",
+		},
+		define: func(flags *pflag.FlagSet) action {
+			q := newQuestion(flags)
+			q.manyCaseFlags()
+			q.methodFlags()
+			o := newOutput(flags)
+			flags.BoolVar(&o.options.OneIn, "one-in", false, `write chances as "1 in 6", not as percentages`)
+			o.plotFlags(reports.HeatMap, reports.Curves)
+			return func(ctx context.Context, c *console, targets []string) error {
+				if len(targets) == 0 {
+					return noTarget("chart")
+				}
+				if err := o.check(c, targets); err != nil {
+					return err
+				}
+				axes := len(q.over)
+				if len(q.variants) > 1 || slices.Contains(q.variants, "all") {
+					axes++
+				}
+				if axes > 2 {
+					return usagef("a chart has room for two axes, counting the variants as one; hold the others still with --set")
+				}
+				if axes == 0 && len(targets) == 1 && !isSavedRun(targets[0]) {
+					return usagef("a chart needs an axis: add --sweep NAME=1..6 or --variant all; `tableodds list %s` names the settings", shellQuote(targets[0]))
+				}
+				results, runErr := q.results(ctx, c, targets)
+				if results == nil {
+					return runErr
+				}
+				grid, err := results.Grid()
+				if err != nil {
+					return cmp.Or(runErr, err)
+				}
+				return o.write(ctx, c, reports.Grid(grid), runErr)
+			}
+		},
+	}
+}

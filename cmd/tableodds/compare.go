@@ -1,0 +1,139 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/tableodds/tableodds/reports"
+	"github.com/tableodds/tableodds/rules"
+	"github.com/tableodds/tableodds/sim"
+)
+
+func compareCommand() command {
+	return command{
+		name: "compare", operands: "TARGET…",
+		summary: "set variants, rules or saved runs side by side",
+		about: `Sets each case against a baseline, with differences, ratios and a verdict on each.
+One target is compared with its own variants. Saved runs are compared with each
+other, or with the rules as they are now, to show what an edit changed.`,
+		examples: []string{
+			"leaders/die_of_death:exposure",
+			"2d6 d12 --exact --figure 'P(result >= 10)'",
+			"3d6 4d6kh3 5d6kh3 --against 4d6kh3 --plot differences.svg",
+		},
+		define: func(flags *pflag.FlagSet) action {
+			against := flags.String("against", "", "the baseline: the `NAME` of a variant, rule or saved run, or a swept value such as risk=2 (default the first)")
+			record(flags, "against")
+			q := newQuestion(flags)
+			q.manyCaseFlags()
+			q.methodFlags()
+			o := newOutput(flags)
+			o.plotFlags()
+			return func(ctx context.Context, c *console, targets []string) error {
+				if len(targets) == 0 {
+					return noTarget("compare")
+				}
+				if err := o.check(c, targets); err != nil {
+					return err
+				}
+				compare := compareCases
+				if len(targets) > 1 && slices.ContainsFunc(targets, isSavedRun) {
+					compare = compareRuns
+				}
+				comparison, err := compare(ctx, c, q, targets, *against)
+				if comparison == nil {
+					return err
+				}
+				return o.write(ctx, c, reports.Comparison(comparison), err)
+			}
+		},
+	}
+}
+
+func compareCases(ctx context.Context, c *console, q *question, targets []string, against string) (*sim.Comparison, error) {
+	var results *sim.Results
+	var runErr error
+	if isSavedRun(targets[0]) {
+		results, runErr = q.results(ctx, c, targets)
+	} else {
+		s, err := q.sweep(c, targets)
+		if err != nil {
+			return nil, err
+		}
+		s.Variants = variantsToCompare(s, len(targets), against)
+		results, runErr = s.Run(ctx, q.settled(c, targets))
+	}
+	if results == nil {
+		return nil, runErr
+	}
+	comparison, err := sim.Compare(results, against)
+	return comparison, cmp.Or(runErr, err)
+}
+
+// variantsToCompare adds the variants that go without saying: all of them if nothing else
+// differs, base for a lone variant, and the one that is to be the baseline.
+func variantsToCompare(s sim.Sweep, targets int, against string) []string {
+	variants := s.Variants
+	alone := targets == 1 && len(s.Over) == 0
+	switch {
+	case slices.Contains(variants, "all"), alone && len(variants) == 0 && !strings.Contains(against, "+"):
+		return []string{"all"}
+	case against != "" && isVariant(s.Rules, against) && !slices.Contains(variants, against):
+		if len(variants) == 0 && against != "base" {
+			variants = []string{"base"}
+		}
+		return append([]string{against}, variants...)
+	case alone && len(variants) == 1 && variants[0] != "base":
+		return []string{"base", variants[0]}
+	}
+	return variants
+}
+
+func isVariant(list []*rules.Rule, name string) bool {
+	first, _, _ := strings.Cut(name, "+")
+	return first == "base" || slices.ContainsFunc(list, func(r *rules.Rule) bool {
+		return slices.ContainsFunc(r.Variants, func(v rules.Variant) bool { return v.Name == first })
+	})
+}
+
+// compareRuns compares saved runs; any targets among them that are rules make one more run.
+func compareRuns(ctx context.Context, c *console, q *question, targets []string, against string) (*sim.Comparison, error) {
+	var runs []sim.SavedRun
+	var fresh []string
+	freshAt := 0
+	for _, target := range targets {
+		if !isSavedRun(target) {
+			fresh, freshAt = append(fresh, target), len(runs)
+			continue
+		}
+		results, err := readSavedRun(target)
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, sim.SavedRun{Name: target, Results: results})
+	}
+	if fresh == nil {
+		if err := q.refuseRunFlags(targets[0]); err != nil {
+			return nil, err
+		}
+		return sim.CompareRuns(runs, against)
+	}
+	if len(q.variants) == 0 && slices.ContainsFunc(runs[0].Results.Results, func(r *sim.Result) bool { return r.Variant != "base" }) {
+		q.variants = []string{"all"}
+	}
+	s, err := q.sweep(c, fresh)
+	if err != nil {
+		return nil, err
+	}
+	results, runErr := s.Run(ctx, q.settled(c, targets))
+	if results == nil {
+		return nil, runErr
+	}
+	runs = slices.Insert(runs, freshAt, sim.SavedRun{Name: strings.Join(fresh, " "), Results: results})
+	comparison, err := sim.CompareRuns(runs, against)
+	return comparison, cmp.Or(runErr, err)
+}
