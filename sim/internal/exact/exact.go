@@ -1,12 +1,18 @@
 // Package exact solves a rule as an absorbing Markov chain.
+//
+// It explores the whole state graph if that has an end. If not, it follows the
+// likeliest states until next to no probability is left beyond them, and says how
+// much. Loops in the graph are solved as equations, never cut off.
 package exact
 
 import (
 	"context"
 	"errors"
-	"math/big"
 
 	"github.com/tableodds/tableodds/rules/ir"
+	"github.com/tableodds/tableodds/sim/internal/code"
+	"github.com/tableodds/tableodds/sim/internal/graph"
+	"github.com/tableodds/tableodds/sim/internal/prob"
 )
 
 // A Solution accounts for every trial: its outcomes, Discarded, Endless and
@@ -25,30 +31,85 @@ type Outcome struct {
 	Chance Chance
 }
 
-// A Chance is a probability. The zero value is 0.
-type Chance struct{ p float64 }
-
-// Add returns c + d.
-func (c Chance) Add(d Chance) Chance { return Chance{c.p + d.p} }
-
-// Div returns c / d, for a d that is not zero.
-func (c Chance) Div(d Chance) Chance { return Chance{c.p / d.p} }
-
-// IsZero reports whether c is exactly 0.
-func (c Chance) IsZero() bool { return c.p == 0 }
-
-// Float returns the nearest float64.
-func (c Chance) Float() float64 { return c.p }
-
-// Fraction returns c as a fraction, if that is known and short; otherwise nil.
-// It is the whole truth only when nothing is unresolved.
-func (c Chance) Fraction() *big.Rat { return nil }
+// A Chance is a probability. Its Fraction is the whole truth only when nothing is unresolved.
+type Chance = prob.P
 
 // ErrTooLarge is the refusal of a rule with too many states to solve.
 var ErrTooLarge = errors.New("this rule has too many states to solve exactly")
 
+// The limits of one solution. The work is a few seconds' worth; the memory is that
+// of the states, and the process may briefly hold twice as much.
+const (
+	maxWork    = 400_000_000
+	regionWork = 2_000_000
+	maxBytes   = 256 << 20
+)
+
+// Less than enough must be left unresolved. While the work done is still slight,
+// the search goes on until ample, so that rare events have all their digits.
+var enough, ample = prob.About(1e-15), prob.About(1e-22)
+
+const slightWork = 20_000_000
+
 // Solve returns the joint distribution of a program's result. Its error is an
 // *ir.Fault that some trial can reach, the context's error, or wraps ErrTooLarge.
 func Solve(ctx context.Context, p *ir.Program, maxSteps int64) (*Solution, error) {
-	return nil, errors.New("the exact engine is not built yet")
+	return solve(ctx, p, code.Solving, graph.Limits{Work: maxWork, RegionWork: regionWork, Bytes: maxBytes, Steps: maxSteps})
+}
+
+type solver struct {
+	*graph.Graph
+	ctx    context.Context
+	limits graph.Limits
+	flow   *graph.Flow
+	ending *Solution // of the rule without its result, if that shows that it may never end
+	tried  bool      // to get ending
+}
+
+func solve(ctx context.Context, p *ir.Program, purpose code.Purpose, limits graph.Limits) (*Solution, error) {
+	explorer := graph.NewExplorer(ctx, code.Compile(p, purpose), limits)
+	s := solver{Graph: explorer.Start(), ctx: ctx, limits: limits, tried: purpose == code.Ending}
+	err := s.explore()
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.solution(), nil
+}
+
+// explore grows the graph in rounds, each with as much work as all before it. The
+// first takes every state, in the hope that there are not many.
+func (s *solver) explore() error {
+	growth := graph.Growth{Work: slightWork / 20}
+	if s.Code.Bounded {
+		growth.Work = 2 * slightWork
+	}
+	for s.flow = s.Flow(); ; {
+		progress := s.Grow(s.flow, growth)
+		if s.ctx.Err() != nil {
+			return s.ctx.Err()
+		}
+		s.flow = s.Flow()
+		if fault := s.fault(); fault != nil {
+			return fault
+		}
+		spent, open := s.limits.Work-s.Budget.Left, s.Frontier(s.flow, graph.Open)
+		if progress == graph.Paused && spent > slightWork/10 && !open.Less(enough) {
+			s.lookForEndless()
+		}
+		unresolved, last := s.unresolved(), progress == graph.Spent || open.IsZero()
+		switch {
+		case unresolved.Less(ample), unresolved.Less(enough) && (last || spent > slightWork || s.ending != nil):
+			return nil
+		case last, !s.Frontier(s.flow, graph.Stuck).Less(enough):
+			return ErrTooLarge
+		case growth.Threshold.IsZero():
+			growth.Threshold = prob.About(1e-18)
+		case progress == graph.Done:
+			growth.Threshold = growth.Threshold.Mul(prob.About(1e-3))
+		}
+		growth.Work = spent
+	}
 }

@@ -1,15 +1,131 @@
 // Package fast is the default engine.
+//
+// It explores the likeliest states of a rule once, within a budget of counted work,
+// and walks trials through them. A trial that reaches the frontier carries on in
+// compiled code, where the regions met most often are still one draw each. The plan
+// depends only on the program and the number of trials.
 package fast
 
 import (
 	"context"
-	"errors"
+	"sync"
 
 	"github.com/tableodds/tableodds/rules/ir"
+	"github.com/tableodds/tableodds/sim/internal/code"
 	"github.com/tableodds/tableodds/sim/internal/engine"
+	"github.com/tableodds/tableodds/sim/internal/graph"
+	"github.com/tableodds/tableodds/sim/internal/machine"
+	"github.com/tableodds/tableodds/sim/internal/native"
+	"github.com/tableodds/tableodds/sim/internal/prob"
+)
+
+// Tuning overrides the engine's own choices, so that tests can force every path.
+type Tuning struct {
+	GraphWork, TableWork int64 // budgets, as in prob.Budget
+	Interpret            bool  // never use native code
+}
+
+// The budget is a nanosecond or two of work for each trial, which is a small part
+// of what even the simplest trial takes in compiled code.
+const (
+	leastWork = 40_000
+	mostWork  = 20_000_000
+	maxBytes  = 48 << 20
 )
 
 // New makes the plan for a run of so many trials in all.
 func New(ctx context.Context, p *ir.Program, trials, maxSteps int64) (engine.Plan, error) {
-	return nil, errors.New("the fast engine is not built yet")
+	work := min(leastWork+trials, mostWork)
+	return NewTuned(ctx, p, trials, maxSteps, Tuning{GraphWork: work, TableWork: work})
+}
+
+// NewTuned is New with the choices given.
+func NewTuned(ctx context.Context, p *ir.Program, trials, maxSteps int64, tuning Tuning) (engine.Plan, error) {
+	explorer := graph.NewExplorer(ctx, code.Compile(p, code.Playing), graph.Limits{
+		Work: tuning.GraphWork, RegionWork: mostWork / 8, Bytes: maxBytes, Steps: maxSteps, ForDrawing: true,
+	})
+	plan := &plan{graph: explorer.Start(), maxSteps: maxSteps}
+	beyond := grow(plan.graph, trials)
+	if ctx.Err() == nil && !beyond.Less(prob.Ratio(1, 64)) {
+		explorer.Budget.Left = tuning.TableWork
+		plan.tables = buildTables(explorer, trials)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	plan.layOut()
+	plan.native = sync.OnceValue(func() *native.Program {
+		if tuning.Interpret {
+			return nil
+		}
+		return native.Compile(explorer.Code, plan.tables)
+	})
+	return plan, nil
+}
+
+// grow explores the likeliest states first, down to those that too few trials
+// reach to repay the work. It returns the share of trials that pass the frontier.
+func grow(g *graph.Graph, trials int64) prob.P {
+	const trialsPerOutcome = 8 // at fewer, compiled code is done sooner than exploring
+	least := prob.Ratio(trialsPerOutcome, max(trials, 256))
+	growth := graph.Growth{Threshold: prob.Ratio(1, 256), PerOutcome: true, Work: g.Budget.Left}
+	flow := g.Flow()
+	for more := true; more && !g.Frontier(flow, graph.Open).IsZero(); {
+		if more = least.Less(growth.Threshold); !more {
+			growth.Threshold = least
+		}
+		more = g.Grow(flow, growth) == graph.Done && more
+		flow = g.Flow()
+		growth.Threshold = growth.Threshold.Mul(prob.Ratio(1, 16))
+	}
+	return g.Frontier(flow, graph.Open).Add(g.Frontier(flow, graph.Stuck)).Add(flow.Lost)
+}
+
+type plan struct {
+	graph    *graph.Graph
+	maxSteps int64
+	stops    []stop // the graph's states, in an order in which trials move forwards
+	loops    []span
+	tables   []*machine.Table
+	native   func() *native.Program // nil where there is none
+}
+
+// A stop is a state, laid out for walking.
+type stop struct {
+	state int32
+	kind  graph.Kind
+	cuts  []uint64 // as in prob.Dist.Cuts
+	next  []int32  // stops
+}
+
+// A span is the stops of a group that loops.
+type span struct{ from, to int }
+
+func (p *plan) layOut() {
+	g := p.graph
+	places := make([]int32, len(g.States))
+	for group := range g.Groups() {
+		if group.Loops {
+			p.loops = append(p.loops, span{len(p.stops), len(p.stops) + len(group.States)})
+		}
+		for _, state := range group.States {
+			places[state] = int32(len(p.stops))
+			p.stops = append(p.stops, stop{state: state, kind: g.States[state].Kind})
+		}
+	}
+	cuts, edges := map[*prob.Dist][]uint64{}, make([]int32, 0, len(g.Edges))
+	for i := range p.stops {
+		s := &p.stops[i]
+		if s.kind != graph.Draws {
+			continue
+		}
+		odds, first := g.States[s.state].Odds, len(edges)
+		if cuts[odds] == nil {
+			cuts[odds] = odds.Cuts()
+		}
+		for _, next := range g.Next(s.state) {
+			edges = append(edges, places[next])
+		}
+		s.cuts, s.next = cuts[odds], edges[first:]
+	}
 }

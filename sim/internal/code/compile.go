@@ -1,0 +1,263 @@
+package code
+
+import (
+	"slices"
+
+	"github.com/tableodds/tableodds/rules/ir"
+	"github.com/tableodds/tableodds/sim/internal/words"
+)
+
+// A Purpose is what the code is for.
+type Purpose uint8
+
+// The purposes.
+const (
+	Playing Purpose = iota
+	Solving         // tail calls keep no frame, so that "roll again" is a loop in the graph
+	Ending          // as Solving, but only whether a trial ends is kept, not its result
+)
+
+// Inlining stops at these sizes, in nodes, since it can double the code at each level of calls.
+const (
+	inlineTotal = 60_000
+	inlineSmall = 12
+	inlineDepth = 40
+)
+
+// Compile compiles a program.
+func Compile(p *ir.Program, purpose Purpose) *Code {
+	c := &compiler{
+		facts:   facts{p, map[*ir.Node]nodeFacts{}, make([]*funcFacts, len(p.Funcs))},
+		purpose: purpose,
+		slots:   make([]slot, 1),
+		consts:  map[int64]Slot{},
+		entries: map[int]label{},
+		hoisted: map[int][]Instr{},
+		boxes:   new(words.Table),
+		frame:   &frame{depth: -1},
+	}
+	main := c.ofFunc(0)
+	result := c.call(&ir.Node{Op: ir.Call, Type: p.Funcs[0].Result, Pos: p.Funcs[0].Pos})
+	if purpose == Ending {
+		result = nil
+	}
+	c.emit(Instr{Op: Finish, In: c.shown(result)})
+	for i := 0; i < len(c.called); i++ {
+		c.function(c.called[i])
+	}
+	code := c.finish()
+	code.Bounded = main.effects&endless == 0
+	return code
+}
+
+// A value is the slots that hold it, one for each of its type's Leaves.
+type value []Slot
+
+type label int32
+
+type slot struct {
+	SlotInfo
+	owner   *frame // the frame that may assign to it; nil for a temporary
+	written int    // the last instruction so far that writes it
+	ordered bool   // a list whose order is seen
+	sources []Slot // lists whose order passes into this one
+}
+
+// A frame is a rule being compiled, inlined or not.
+type frame struct {
+	*funcFacts
+	locals      []value
+	depth       int32 // calls inlined round it
+	result      value
+	exit        label
+	next, leave label // of the innermost loop
+}
+
+type compiler struct {
+	facts
+	purpose Purpose
+	instrs  []Instr
+	labels  []int // the instruction at each
+	slots   []slot
+	consts  map[int64]Slot
+	boxes   *words.Table
+	frame   *frame
+	loops   int32 // round the code being emitted
+	open    []openRegion
+	hoisted map[int][]Instr // by the Fuse that they go in front of
+	called  []int           // the funcs that are not inlined
+	entries map[int]label
+}
+
+func (c *compiler) emit(in Instr) {
+	in.writes(func(s Slot) { c.slots[s].written = len(c.instrs) })
+	c.instrs = append(c.instrs, in)
+}
+
+// produce emits an instruction whose D is a new word.
+func (c *compiler) produce(in Instr) Slot {
+	in.D = c.newSlot(SlotInfo{})
+	c.emit(in)
+	return in.D
+}
+
+// produceList emits an instruction whose D is a new list.
+func (c *compiler) produceList(in Instr, t *ir.Type) Slot {
+	in.D = c.newSlot(SlotInfo{Stride: Width(t.Item)})
+	c.emit(in)
+	return in.D
+}
+
+func (c *compiler) newSlot(info SlotInfo) Slot {
+	c.slots = append(c.slots, slot{SlotInfo: info, written: -1})
+	return Slot(len(c.slots) - 1)
+}
+
+func (c *compiler) newValue(t *ir.Type) (v value) {
+	Leaves(t, func(leaf *ir.Type) {
+		var info SlotInfo
+		if leaf.Kind == ir.List {
+			info.Stride = Width(leaf.Item)
+		}
+		v = append(v, c.newSlot(info))
+	})
+	return v
+}
+
+func (c *compiler) newLabel() label {
+	c.labels = append(c.labels, -1)
+	return label(len(c.labels) - 1)
+}
+
+func (c *compiler) mark(l label) { c.labels[l] = len(c.instrs) }
+
+func (c *compiler) jump(l label) { c.emit(Instr{Op: Jump, To: int32(l)}) }
+
+func (c *compiler) move(to, from Slot) {
+	switch {
+	case to == from:
+	case c.slots[to].Stride == 0:
+		c.emit(Instr{Op: Move, D: to, A: from})
+	default:
+		c.emit(Instr{Op: Copy, D: to, A: from})
+		c.flows(from, to)
+	}
+}
+
+// flows notes that if the order of one list is seen, so is that of its source.
+func (c *compiler) flows(from, to Slot) { c.slots[to].sources = append(c.slots[to].sources, from) }
+
+// shown notes that the order of the lists in a value is seen.
+func (c *compiler) shown(v value) value {
+	for _, s := range v {
+		c.slots[s].ordered = true
+	}
+	return v
+}
+
+func (c *compiler) copyOf(s Slot) Slot {
+	fresh := c.newSlot(SlotInfo{Stride: c.slots[s].Stride})
+	c.move(fresh, s)
+	return fresh
+}
+
+// steady returns a slot that keeps its value whatever the current rule assigns.
+func (c *compiler) steady(s Slot) Slot {
+	if c.slots[s].owner == c.frame {
+		return c.copyOf(s)
+	}
+	return s
+}
+
+// moveAll assigns a whole value at once, as in `a = { x: a.y, y: a.x }`.
+func (c *compiler) moveAll(to, from value) {
+	from = slices.Clone(from)
+	overwritten := map[Slot]bool{}
+	for i, s := range from {
+		if overwritten[s] {
+			from[i] = c.copyOf(s)
+		}
+		overwritten[to[i]] = to[i] != s
+	}
+	for i := range to {
+		c.move(to[i], from[i])
+	}
+}
+
+// declare gives a local its first value. The parts that never change take no slot of their own.
+func (c *compiler) declare(local int, v value) {
+	slots := make(value, len(v))
+	for i, s := range v {
+		if c.frame.changed[local][i] {
+			slots[i] = c.copyOf(s)
+			c.slots[slots[i]].owner = c.frame
+		} else {
+			slots[i] = c.steady(s)
+		}
+	}
+	c.frame.locals[local] = slots
+}
+
+func (c *compiler) call(n *ir.Node) (result value) {
+	args, callee := c.operands(n.Args), c.ofFunc(n.Index)
+	depth := c.frame.depth + 1
+	fits := callee.size <= inlineSmall || len(c.instrs)+callee.size <= inlineTotal
+	if !callee.recursive && (depth == 0 || fits && depth <= inlineDepth) {
+		c.fused(callee.effects, func() { result = c.body(n.Index, args, depth) })
+		return result
+	}
+	if _, ok := c.entries[n.Index]; !ok {
+		c.entries[n.Index] = c.newLabel()
+		c.called = append(c.called, n.Index)
+	}
+	result = c.newValue(n.Type)
+	c.emit(Instr{Op: Call, To: int32(c.entries[n.Index]), Depth: depth, In: c.shown(slices.Concat(args...)), Out: result, Node: n})
+	return result
+}
+
+// function compiles a rule that is really called.
+func (c *compiler) function(index int) {
+	fn := c.program.Funcs[index]
+	args := make([]value, fn.Args)
+	for i := range args {
+		args[i] = c.newValue(fn.Locals[i].Type)
+	}
+	c.mark(c.entries[index])
+	c.emit(Instr{Op: Enter, Out: slices.Concat(args...)})
+	result := c.body(index, args, 0)
+	c.emit(Instr{Op: Return, In: c.shown(result)})
+}
+
+func (c *compiler) body(index int, args []value, depth int32) value {
+	fn, caller := c.program.Funcs[index], c.frame
+	c.frame = &frame{funcFacts: c.ofFunc(index), locals: make([]value, len(fn.Locals)), depth: depth, exit: c.newLabel()}
+	defer func() { c.frame = caller }()
+	for i, arg := range args {
+		c.declare(i, arg)
+	}
+	// A rule that returns only at its very end can hand over the slots that it has.
+	last := fn.Body
+	for last.Op == ir.Block && len(last.Args) > 0 {
+		last = last.Args[len(last.Args)-1]
+	}
+	if c.frame.returns != 1 || last.Op != ir.Return {
+		c.frame.result = c.newValue(fn.Result)
+	}
+	c.statement(fn.Body)
+	// No path falls off the end, but one that folding cannot rule out must set no slot live.
+	if len(c.instrs) > 0 && last.Op != ir.Return {
+		c.emit(Instr{Op: Fail, Node: &ir.Node{Op: ir.Fail, Pos: fn.Pos, Text: "this rule ended without a `return`"}})
+	}
+	c.mark(c.frame.exit)
+	return c.frame.result
+}
+
+func (c *compiler) returning(n *ir.Node) {
+	v := c.rolled(n.Args[0])
+	if c.frame.result == nil {
+		c.frame.result = v
+		return
+	}
+	c.moveAll(c.frame.result, v)
+	c.jump(c.frame.exit)
+}

@@ -1,0 +1,239 @@
+package code
+
+import (
+	"slices"
+)
+
+// finish turns what was emitted into Code, and tidies it.
+func (c *compiler) finish() *Code {
+	code := &Code{Program: c.program, Boxes: c.boxes, Slots: c.slotInfos()}
+	code.Instrs = c.placed()
+	code.dropUnreached()
+	code.dropUnused(c.purpose == Ending)
+	code.compact()
+	code.coalesce()
+	code.dropRegions()
+	code.compact()
+	code.renumber()
+	code.live = findLiveness(code)
+	code.describeRegions()
+	code.prepareCalls(c.purpose != Playing)
+	return code
+}
+
+// slotInfos settles which lists are bags.
+func (c *compiler) slotInfos() []SlotInfo {
+	var seen []Slot
+	for s := range c.slots {
+		if c.slots[s].ordered {
+			seen = append(seen, Slot(s))
+		}
+	}
+	for i := 0; i < len(seen); i++ {
+		for _, source := range c.slots[seen[i]].sources {
+			if !c.slots[source].ordered {
+				c.slots[source].ordered = true
+				seen = append(seen, source)
+			}
+		}
+	}
+	infos := make([]SlotInfo, len(c.slots))
+	for i, s := range c.slots {
+		infos[i] = s.SlotInfo
+		infos[i].Bag = s.Stride > 0 && !s.ordered && !s.Const
+	}
+	return infos
+}
+
+func (op Op) hasTarget() bool { return op.jumps() || op == Fuse || op == Call }
+
+// placed puts the hoisted instructions in place, and turns labels into places.
+func (c *compiler) placed() []Instr {
+	instrs, places := make([]Instr, 0, len(c.instrs)), make([]int32, len(c.instrs))
+	for i, in := range c.instrs {
+		places[i] = int32(len(instrs))
+		instrs = append(append(instrs, c.hoisted[i]...), in)
+	}
+	for i := range instrs {
+		in := &instrs[i]
+		in.In, in.Out = slices.Clone(in.In), slices.Clone(in.Out) // they are renamed in place
+		if in.Op.hasTarget() {
+			in.To = places[c.labels[in.To]]
+		}
+	}
+	return instrs
+}
+
+func (c *Code) dropUnreached() {
+	reached := make([]bool, len(c.Instrs))
+	for starts := []int32{0}; len(starts) > 0; {
+		pc := starts[len(starts)-1]
+		starts = starts[:len(starts)-1]
+		for ; !reached[pc]; pc++ {
+			reached[pc] = true
+			in := &c.Instrs[pc]
+			if in.Op.jumps() || in.Op == Call {
+				starts = append(starts, in.To)
+			}
+			if in.Op.ends() {
+				break
+			}
+		}
+	}
+	for pc := range c.Instrs {
+		if in := &c.Instrs[pc]; !reached[pc] || in.Op == Fuse && !reached[in.To] {
+			in.Op = Nop
+		}
+	}
+	// A jump over nothing would hide that a region only wraps another.
+	next := int32(len(c.Instrs))
+	for pc := next - 1; pc >= 0; pc-- {
+		in := &c.Instrs[pc]
+		if in.Op == Jump && pc < in.To && in.To <= next {
+			in.Op = Nop
+		}
+		if in.Op != Nop {
+			next = pc
+		}
+	}
+}
+
+// optional reports whether an operation does nothing but write its slots.
+func (op Op) optional(ignoreFaults bool) bool {
+	switch op {
+	case Add, Sub, Mul, Div, Mod, DivCeil, DivRound, Abs, Pool, Append, Extend, Span, Total, Weigh:
+		return ignoreFaults
+	}
+	return op <= Put || op.Rolls() || op.OnLists()
+}
+
+// dropUnused removes the instructions whose results nothing needs.
+func (c *Code) dropUnused(ignoreFaults bool) {
+	writers := make([][]int, len(c.Slots))
+	needed := make([]bool, len(c.Instrs))
+	var work []int
+	for pc := range c.Instrs {
+		if in := &c.Instrs[pc]; !in.Op.optional(ignoreFaults) {
+			needed[pc], work = true, append(work, pc)
+		} else if in.Op != Nop {
+			in.writes(func(s Slot) { writers[s] = append(writers[s], pc) })
+		}
+	}
+	for i := 0; i < len(work); i++ {
+		c.Instrs[work[i]].reads(func(s Slot) {
+			for _, pc := range writers[s] {
+				if !needed[pc] {
+					needed[pc], work = true, append(work, pc)
+				}
+			}
+			writers[s] = nil
+		})
+	}
+	for pc := range c.Instrs {
+		if !needed[pc] {
+			c.Instrs[pc].Op = Nop
+		}
+	}
+}
+
+// compact removes the Nops.
+func (c *Code) compact() {
+	places, kept := make([]int32, len(c.Instrs)), c.Instrs[:0]
+	for pc, in := range c.Instrs {
+		places[pc] = int32(len(kept))
+		if in.Op != Nop {
+			kept = append(kept, in)
+		}
+	}
+	for pc := range kept {
+		if in := &kept[pc]; in.Op.hasTarget() {
+			in.To = places[in.To]
+		}
+	}
+	c.Instrs = kept
+}
+
+func (c *Code) rename(name func(Slot) Slot) {
+	for pc := range c.Instrs {
+		in := &c.Instrs[pc]
+		in.D, in.A, in.B, in.C = name(in.D), name(in.A), name(in.B), name(in.C)
+		for _, group := range [...][]Slot{in.In, in.Out} {
+			for i, s := range group {
+				group[i] = name(s)
+			}
+		}
+	}
+}
+
+// coalesce makes one slot of the two in a Move or Copy when they are never live
+// together. That is what lets `xs = xs + [x]` and `hero = heal(hero)` work in place.
+func (c *Code) coalesce() {
+	spans := findSpans(c)
+	merged := make([]Slot, len(c.Slots))
+	var name func(Slot) Slot
+	name = func(s Slot) Slot {
+		if merged[s] == None {
+			return s
+		}
+		merged[s] = name(merged[s])
+		return merged[s]
+	}
+	for pc := range c.Instrs {
+		in := &c.Instrs[pc]
+		if in.Op != Move && in.Op != Copy || c.Slots[in.A].Const {
+			continue
+		}
+		small, large := name(in.A), name(in.D)
+		if len(spans[small]) > len(spans[large]) {
+			small, large = large, small
+		}
+		if small != large {
+			if spans[large].overlaps(spans[small]) {
+				continue
+			}
+			merged[small], spans[large] = large, spans[large].with(spans[small])
+			c.Slots[large].Bag = c.Slots[large].Bag && c.Slots[small].Bag
+		}
+		in.Op = Nop
+	}
+	c.rename(name)
+}
+
+// renumber keeps only the slots in use, lists first.
+func (c *Code) renumber() {
+	used := make([]bool, len(c.Slots))
+	c.rename(func(s Slot) Slot { used[s] = s != None; return s })
+	names, slots := make([]Slot, len(c.Slots)), make([]SlotInfo, 1)
+	for _, lists := range [...]bool{true, false} {
+		c.Lists = len(slots) // as it stands when the words' turn comes
+		for s, info := range c.Slots {
+			if used[s] && info.Stride > 0 == lists {
+				names[s], slots = Slot(len(slots)), append(slots, info)
+			}
+		}
+	}
+	c.rename(func(s Slot) Slot { return names[s] })
+	c.Slots = slots
+}
+
+// prepareCalls notes what each call must keep, and marks those that need keep nothing.
+func (c *Code) prepareCalls(tailCalls bool) {
+	c.saved = map[int32][]Slot{}
+	for pc := range int32(len(c.Instrs)) {
+		call := &c.Instrs[pc]
+		if call.Op != Call {
+			continue
+		}
+		c.saved[pc] = slices.DeleteFunc(c.Live(pc+1), func(s Slot) bool { return slices.Contains(call.Out, s) })
+		next := pc + 1
+		for c.Instrs[next].Op == Jump && c.Instrs[next].To > next {
+			next = c.Instrs[next].To
+		}
+		if then := c.Instrs[next]; tailCalls && then.Op == Return && slices.Equal(then.In, call.Out) {
+			call.N = 1
+		}
+	}
+}
+
+// Saved returns the slots that the Call at pc must find unchanged when it returns.
+func (c *Code) Saved(pc int32) []Slot { return c.saved[pc] }

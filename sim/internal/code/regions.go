@@ -1,0 +1,169 @@
+package code
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tableodds/tableodds/rules/ir"
+)
+
+type openRegion struct {
+	start  int
+	loops  int32
+	sealed bool // nothing is hoisted out of it, as it is to be the whole body of a series
+}
+
+// fused compiles code that has these effects, as a region if it can be one.
+//
+// A stretch with a for or repeat loop in it is fused only inside another loop: a
+// round of a game may be one draw, but the game itself is played round by round.
+func (c *compiler) fused(effects effect, body func()) {
+	if effects&loops != 0 && c.loops == 0 {
+		body()
+		return
+	}
+	c.series(effects, None, body)
+}
+
+// series is fused for code that repeats a region so many times.
+func (c *compiler) series(effects effect, times Slot, body func()) {
+	if effects&rolls == 0 || effects&(endless|requires) != 0 {
+		body()
+		return
+	}
+	end := c.newLabel()
+	c.open = append(c.open, openRegion{start: len(c.instrs), loops: c.loops})
+	c.emit(Instr{Op: Fuse, A: times, To: int32(end)})
+	body()
+	c.open = c.open[:len(c.open)-1]
+	c.mark(end)
+	c.emit(Instr{Op: Join})
+}
+
+// hoist emits a Min or Max with a constant as far out of the open regions as it
+// can go. A round that reads `min(attackers, 3)` then has three cases, rather than
+// one for each number of attackers.
+func (c *compiler) hoist(in Instr) Slot {
+	start := -1
+	for _, region := range slices.Backward(c.open) {
+		if region.sealed || region.loops != c.loops || c.slots[in.A].written >= region.start {
+			break
+		}
+		start = region.start
+	}
+	if start < 0 {
+		return c.produce(in)
+	}
+	in.D = c.newSlot(SlotInfo{})
+	c.slots[in.D].written = start - 1
+	c.hoisted[start] = append(c.hoisted[start], in)
+	return in.D
+}
+
+// dropRegions removes the marks of regions that cannot be fused, or need not be.
+func (c *Code) dropRegions() {
+	// Inner regions first, so that one which only wraps another can tell.
+	for start := len(c.Instrs) - 1; start >= 0; start-- {
+		if fuse := &c.Instrs[start]; fuse.Op == Fuse && !c.worthFusing(int32(start), fuse.To) {
+			c.Instrs[fuse.To].Op, fuse.Op = Nop, Nop
+		}
+	}
+}
+
+func (c *Code) worthFusing(start, end int32) bool {
+	var first, last int32 // the instructions that do something
+	count, rolling := 0, false
+	for pc := start + 1; pc < end; pc++ {
+		switch in := &c.Instrs[pc]; {
+		case in.Op == Nop:
+			continue
+		case in.Op == Call, in.Op.jumps() && (in.To <= start || in.To > end):
+			return false
+		case in.Op.Rolls():
+			rolling = true
+		}
+		if count++; count == 1 {
+			first = pc
+		}
+		last = pc
+	}
+	only := c.Instrs[first]
+	wraps := only.Op == Fuse && only.To == last
+	return rolling && !wraps && (count > 1 || only.Op == Pool)
+}
+
+// describeRegions finds what each region reads and writes.
+func (c *Code) describeRegions() {
+	for pc := range c.Instrs {
+		if fuse := &c.Instrs[pc]; fuse.Op == Fuse {
+			fuse.N = int32(len(c.Regions))
+			c.Instrs[fuse.To].N = fuse.N
+			c.Regions = append(c.Regions, c.describe(int32(pc), fuse.To))
+		}
+	}
+	for i := range c.Regions {
+		c.Regions[i].Series = c.seriesOf(i)
+	}
+}
+
+func (c *Code) describe(start, end int32) Region {
+	type use struct {
+		written, otherwise bool // otherwise: mentioned other than to be added to
+		addition           *ir.Node
+	}
+	uses := map[Slot]use{}
+	for pc := start; pc < end; pc++ {
+		in := &c.Instrs[pc]
+		adds := (in.Op == Add || in.Op == Sub) && in.D == in.A && in.D != in.B
+		mention := func(s Slot, written bool) {
+			if c.Slots[s].Const {
+				return
+			}
+			u := uses[s]
+			u.written = u.written || written
+			if adds && s == in.D {
+				u.addition = in.Node
+			} else {
+				u.otherwise = true
+			}
+			uses[s] = u
+		}
+		in.reads(func(s Slot) { mention(s, false) })
+		in.writes(func(s Slot) { mention(s, true) })
+	}
+	r := Region{Start: start, End: end, Touched: slices.Sorted(maps.Keys(uses))}
+	for _, s := range r.Touched {
+		u := uses[s]
+		if !u.otherwise {
+			r.Sums, r.SumNodes = append(r.Sums, s), append(r.SumNodes, u.addition)
+			continue
+		}
+		if c.live.at(s, start) {
+			r.Inputs = append(r.Inputs, s)
+		}
+		if u.written && c.live.at(s, end) {
+			r.Outputs = append(r.Outputs, s)
+		}
+	}
+	return r
+}
+
+// seriesOf returns the region that region i repeats, or -1.
+func (c *Code) seriesOf(i int) int32 {
+	outer := c.Regions[i]
+	if c.Instrs[outer.Start].A == None || i+1 == len(c.Regions) {
+		return -1
+	}
+	inner := c.Regions[i+1]
+	if inner.End > outer.End || len(inner.Sums) != 1 || len(inner.Outputs) != 0 ||
+		len(outer.Outputs) != 0 || !slices.Equal(inner.Sums, outer.Sums) {
+		return -1
+	}
+	// The inner region must be the whole of the loop's body: the loop comes back to
+	// it, and is counted straight after it.
+	tick, back := c.Instrs[inner.End+1], c.Instrs[outer.End-1]
+	if tick.Op != Tick || inner.End+4 != outer.End || back.Op != Branch || back.To != inner.Start {
+		return -1
+	}
+	return int32(i + 1)
+}

@@ -1,0 +1,263 @@
+package code
+
+import (
+	"slices"
+
+	"github.com/tableodds/tableodds/rules/ir"
+)
+
+func (c *compiler) statement(n *ir.Node) {
+	switch n.Op {
+	case ir.Block:
+		for _, statement := range n.Args {
+			c.statement(statement)
+		}
+	case ir.If:
+		c.choice(n)
+	case ir.Match:
+		c.match(n)
+	case ir.Set, ir.AddTo, ir.SubFrom, ir.MulBy:
+		c.assignment(n)
+	case ir.While:
+		c.while(n)
+	case ir.Repeat:
+		times := c.rolled(n.Args[0])[0]
+		c.checkCount(n, times)
+		leave := c.newLabel()
+		c.repeat(n, times, c.of(n.Args[1]).effects, func() { c.turn(n.Args[1], leave) })
+		c.mark(leave)
+	case ir.For:
+		leave := c.newLabel()
+		each := visitor{node: n, effects: c.of(n.Args[1]).effects, orderless: c.orderless(n.Args[1])}
+		each.visit = func(item value) {
+			c.declare(n.Index, item)
+			c.turn(n.Args[1], leave)
+		}
+		c.iterate(n.Args[0], each)
+		c.mark(leave)
+	case ir.Break:
+		c.jump(c.frame.leave)
+	case ir.Continue:
+		c.jump(c.frame.next)
+	case ir.Return:
+		c.returning(n)
+	case ir.Require:
+		a, cond, b := c.condition(n.Args[0])
+		kept := c.newLabel()
+		c.branch(a, cond, b, kept)
+		c.emit(Instr{Op: Discard})
+		c.mark(kept)
+	case ir.Fail:
+		c.emit(Instr{Op: Fail, In: c.shown(c.words(n.Args)), Node: n})
+	case ir.Ignore:
+		c.rolled(n.Args[0])
+	default:
+		c.rolled(n)
+	}
+}
+
+// turn compiles the body of a loop statement.
+func (c *compiler) turn(body *ir.Node, leave label) {
+	f := c.frame
+	outerNext, outerLeave := f.next, f.leave
+	f.next, f.leave = c.newLabel(), leave
+	c.statement(body)
+	c.mark(f.next)
+	f.next, f.leave = outerNext, outerLeave
+}
+
+// loop compiles the part of a loop that is repeated, counts its steps, and returns
+// its start. A long body counts for more, so that the limit is always met in seconds.
+func (c *compiler) loop(n *ir.Node, body func()) label {
+	const instrsPerStep = 64
+	top, start := c.newLabel(), len(c.instrs)
+	c.mark(top)
+	c.loops++
+	body()
+	c.loops--
+	c.emit(Instr{Op: Tick, N: int32(1 + (len(c.instrs)-start)/instrsPerStep), Depth: c.loops, Node: n})
+	return top
+}
+
+func (c *compiler) while(n *ir.Node) {
+	leave := c.newLabel()
+	c.jump(c.loop(n, func() {
+		a, cond, b := c.condition(n.Args[0])
+		c.branch(a, cond.not(), b, leave)
+		c.fused(c.of(n.Args[1]).effects, func() { c.turn(n.Args[1], leave) })
+	}))
+	c.mark(leave)
+}
+
+// repeat compiles a body that is run a number of times, which is not negative.
+func (c *compiler) repeat(n *ir.Node, times Slot, effects effect, body func()) {
+	zero := c.number(0)
+	c.series(effects, times, func() {
+		left, done := c.copyOf(times), c.newLabel()
+		c.branch(times, Eq, zero, done)
+		top := c.loop(n, func() {
+			outside := len(c.open)
+			c.fused(effects, func() {
+				if n.Op == ir.Of && len(c.open) > outside {
+					c.open[outside].sealed = true
+				}
+				body()
+			})
+		})
+		c.emit(Instr{Op: Bump, D: left, A: left, B: c.number(-1)})
+		c.branch(left, Gt, zero, top)
+		c.mark(done)
+	})
+}
+
+// count compiles a body that is run for each number from first to last.
+func (c *compiler) count(n *ir.Node, first, last Slot, effects effect, body func(Slot)) {
+	one, done := c.number(1), c.newLabel()
+	c.branch(first, Gt, last, done)
+	i, stop := c.copyOf(first), c.calculate(Bump, last, one, n)
+	top := c.loop(n, func() { c.fused(effects, func() { body(i) }) })
+	c.emit(Instr{Op: Bump, D: i, A: i, B: one})
+	c.branch(i, Ne, stop, top)
+	c.mark(done)
+}
+
+// maxSlight is the most assignments that are cheaper done always than branched round.
+const maxSlight = 3
+
+// slight counts the assignments of a statement that has nothing else in it, and
+// can be done without branching. Any other statement counts as too many.
+func (c *compiler) slight(n *ir.Node) (count int) {
+	switch n.Op {
+	case ir.Block:
+		for _, statement := range n.Args {
+			count += c.slight(statement)
+		}
+		return count
+	case ir.Set, ir.AddTo, ir.SubFrom:
+		local, from, _ := slotsOf(n.Args[0])
+		if isWord(n.Args[0].Type) && !inList(n.Args[0]) && !c.has(n.Args[1], noisy) &&
+			c.frame.locals[local] != nil && c.frame.changed[local][from] {
+			return 1
+		}
+	}
+	return maxSlight + 1
+}
+
+// predicated compiles slight statements so that they have an effect only if the flag is as wanted.
+func (c *compiler) predicated(n *ir.Node, flag Slot, wanted bool) {
+	if n.Op == ir.Block {
+		for _, statement := range n.Args {
+			c.predicated(statement, flag, wanted)
+		}
+		return
+	}
+	target, yes, no := c.word(n.Args[0]), c.word(n.Args[1]), c.number(0)
+	if n.Op == ir.Set {
+		no = target
+	}
+	if !wanted {
+		yes, no = no, yes
+	}
+	if n.Op == ir.Set {
+		c.emit(Instr{Op: Select, D: target, A: flag, B: yes, C: no})
+	} else {
+		c.emit(Instr{Op: arithmetic[n.Op], D: target, A: target, B: c.choose(flag, yes, no), Node: n})
+	}
+}
+
+func (c *compiler) assignment(n *ir.Node) {
+	target := n.Args[0]
+	if target.Op == ir.Local && c.frame.locals[target.Index] == nil {
+		c.declare(target.Index, c.rolled(n.Args[1]))
+		return
+	}
+	indexes := c.indexes(target)
+	v := c.rolled(n.Args[1])
+	at := c.locate(target, indexes)
+	switch {
+	case n.Op == ir.Set:
+		c.store(at, v)
+	case target.Type.Kind == ir.List:
+		c.changeList(at, func(list Slot) { c.extend(list, v[0], n, target.Type) })
+	case at.list == None:
+		c.emit(Instr{Op: arithmetic[n.Op], D: at.slots[0], A: at.slots[0], B: v[0], Node: n})
+	default:
+		c.store(at, value{c.calculate(arithmetic[n.Op], c.load(at)[0], v[0], n)})
+	}
+}
+
+// A place is where a value is kept: in slots, or in an item of a list.
+type place struct {
+	node        *ir.Node
+	slots       value
+	list, index Slot
+	offset      int
+	holder      *place // where the list is kept, if it had to be unboxed
+}
+
+// indexes evaluates the indexes of a place, from the outside in.
+func (c *compiler) indexes(n *ir.Node) []Slot {
+	if n.Op == ir.Local {
+		return nil
+	}
+	indexes := c.indexes(n.Args[0])
+	if n.Op == ir.Item {
+		indexes = append(indexes, c.word(n.Args[1]))
+	}
+	return indexes
+}
+
+func (c *compiler) locate(n *ir.Node, indexes []Slot) place {
+	switch n.Op {
+	case ir.Local:
+		return place{node: n, slots: c.expression(n)}
+	case ir.Field:
+		at, offset := c.locate(n.Args[0], indexes), fieldOffset(n.Args[0].Type, n.Index)
+		at.node, at.offset = n, at.offset+offset
+		if at.list == None {
+			at.slots = at.slots[offset : offset+Width(n.Type)]
+		}
+		return at
+	}
+	holder := c.locate(n.Args[0], indexes[:len(indexes)-1])
+	at := place{node: n, list: c.ownList(holder), index: indexes[len(indexes)-1], holder: &holder}
+	c.checkIndex(n, at.list, at.index)
+	return at
+}
+
+func (c *compiler) load(at place) value {
+	if at.list == None {
+		return at.slots
+	}
+	return c.item(at.list, at.index, at.offset, at.node.Type)
+}
+
+// ownList returns the list at a place, in a slot that may be changed.
+func (c *compiler) ownList(at place) Slot {
+	if at.list == None {
+		return at.slots[0]
+	}
+	return c.copyOf(c.load(at)[0])
+}
+
+func (c *compiler) store(at place, v value) {
+	if at.list == None {
+		c.moveAll(at.slots, v)
+		return
+	}
+	for i, word := range c.row(v, at.node, at.node.Type) {
+		c.emit(Instr{Op: Put, D: at.list, B: at.index, N: int32(at.offset + i), A: word})
+	}
+	c.shown(value{at.list})
+	if slices.ContainsFunc(v, c.isList) {
+		c.weigh(at.list, at.node, at.holder.node.Type)
+	}
+	c.store(*at.holder, value{at.list})
+}
+
+// changeList lets f change the list at a place.
+func (c *compiler) changeList(at place, f func(Slot)) {
+	list := c.ownList(at)
+	f(list)
+	c.store(at, value{list})
+}

@@ -1,0 +1,166 @@
+package fast
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tableodds/tableodds/sim/internal/code"
+	"github.com/tableodds/tableodds/sim/internal/graph"
+	"github.com/tableodds/tableodds/sim/internal/machine"
+	"github.com/tableodds/tableodds/sim/internal/prob"
+	"github.com/tableodds/tableodds/sim/internal/rng"
+	"github.com/tableodds/tableodds/sim/internal/words"
+)
+
+// A table must stay in the processor's nearer caches, or a miss costs more than
+// the dice that it saves.
+const (
+	maxInputs     = 8
+	maxCells      = 1 << 14
+	maxTableWords = 1 << 15
+)
+
+// usage is the inputs with which pilot trials entered a region.
+type usage struct {
+	inputs words.Table
+	visits []int64 // by inputs
+	total  int64
+}
+
+// buildTables gives compiled code a table for each region whose inputs take few
+// enough values. Pilot trials, on a stream of their own and never counted, show which.
+func buildTables(e *graph.Explorer, trials int64) []*machine.Table {
+	usages, played := pilot(e, trials)
+	tables := make([]*machine.Table, len(usages))
+	// Inner regions come later in the code. They are cheaper, and serve the outer ones.
+	for i, u := range slices.Backward(usages) {
+		if u != nil && u.total > 0 {
+			tables[i] = buildTable(e, int32(i), u, max(1, trials/played))
+		}
+	}
+	return tables
+}
+
+func pilot(e *graph.Explorer, trials int64) (usages []*usage, played int64) {
+	const mostTrials, visitCost = 4000, 4
+	m := e.Machine
+	usages = make([]*usage, len(e.Code.Regions))
+	for i, region := range e.Code.Regions {
+		// Inputs are in ascending order, so a list would be the first.
+		if n := len(region.Inputs); n == 0 || n <= maxInputs && int(region.Inputs[0]) >= e.Code.Lists {
+			usages[i] = new(usage)
+		}
+	}
+	var inputs []int64
+	var work int64
+	m.Visit = func(region int32) {
+		u := usages[region]
+		if u == nil {
+			return
+		}
+		inputs, work = m.Encode(inputs[:0], e.Code.Regions[region].Inputs), work+visitCost
+		i, added := u.inputs.Add(inputs)
+		if added {
+			u.visits = append(u.visits, 0)
+		}
+		u.visits[i]++
+		if u.total++; len(u.visits) > maxCells/4 {
+			usages[region] = nil
+		}
+	}
+	stream := rng.ForBlock(0, [32]byte{}, -1)
+	m.Stream, m.Goal = &stream, -1
+	e.Budget.Within(e.Budget.Left/4, func() {
+		for more := true; more; more = e.Budget.Spend(work) && played < min(mostTrials, trials/100) {
+			m.Reset()
+			work = visitCost
+			if _, stop := m.Run(0); stop == machine.Failed {
+				work = e.Budget.Left + 1
+			}
+			work, played = work+2*m.Steps(), played+1
+		}
+	})
+	m.Stream, m.Visit = nil, nil
+	return usages, played
+}
+
+// buildTable returns nil unless a table would serve most visits. Each pilot visit
+// stands for so many in the run.
+func buildTable(e *graph.Explorer, index int32, u *usage, scale int64) *machine.Table {
+	region := &e.Code.Regions[index]
+	if !worthATable(e.Code, region) {
+		return nil
+	}
+	order := make([]int, len(u.visits))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(u.visits[b], u.visits[a]) })
+	low, size, chosen := likeliestBox(u, order)
+	table := machine.NewTable(low, size)
+	var served int64
+	for _, i := range chosen {
+		if !e.Budget.Spend(1) || u.visits[i]*scale < 64 {
+			break
+		}
+		e.Machine.Decode(u.inputs.At(i), region.Inputs)
+		odds := e.RegionOdds(index)
+		if odds != nil && len(table.Data)+tableWords(odds) <= maxTableWords+maxCells {
+			table.Set(u.inputs.At(i), odds)
+			served += u.visits[i]
+		}
+	}
+	// Inputs seen only once estimate, as Good and Turing did, the share never seen.
+	for _, visits := range u.visits {
+		if visits == 1 && len(u.visits) > 1 {
+			served--
+		}
+	}
+	if 4*served < 3*u.total {
+		return nil
+	}
+	return table
+}
+
+func tableWords(odds *prob.Dist) int { return len(odds.Odds) * (6 + len(odds.Row(0))) }
+
+// likeliestBox takes inputs in order for as long as the cells round them all are not too many.
+func likeliestBox(u *usage, order []int) (low, size []int64, chosen []int) {
+	low, high := slices.Clone(u.inputs.At(order[0])), slices.Clone(u.inputs.At(order[0]))
+	for _, i := range order {
+		cells := uint64(1)
+		for j, input := range u.inputs.At(i) {
+			width := min(uint64(max(high[j], input)-min(low[j], input)), maxCells) + 1
+			cells = min(cells*width, maxCells+1)
+		}
+		if cells > maxCells {
+			continue
+		}
+		for j, input := range u.inputs.At(i) {
+			low[j], high[j] = min(low[j], input), max(high[j], input)
+		}
+		chosen = append(chosen, i)
+	}
+	for j := range low {
+		size = append(size, high[j]-low[j]+1)
+	}
+	return low, size, chosen
+}
+
+// worthATable reports whether a region does more than a look-up would cost.
+func worthATable(c *code.Code, region *code.Region) bool {
+	cost := 0
+	for _, in := range c.Instrs[region.Start+1 : region.End] {
+		switch {
+		case in.Op == code.Pool, in.Op == code.Tick, in.Op.OnLists():
+			return true
+		case in.Op == code.Branch:
+			cost += 8 // it may well be mispredicted
+		case in.Op.Rolls():
+			cost += 4
+		case in.Op != code.Fuse && in.Op != code.Join:
+			cost++
+		}
+	}
+	return cost > 8+2*len(region.Inputs)+len(region.Sums)+len(region.Outputs)
+}

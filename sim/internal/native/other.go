@@ -1,0 +1,16 @@
+//go:build !linux || !amd64 || purego
+
+package native
+
+import (
+	"errors"
+
+	"github.com/tableodds/tableodds/sim/internal/rng"
+)
+
+const supported = false
+
+func load([]byte) (start uintptr, release func(), err error) { return 0, nil, errors.ErrUnsupported }
+
+// enter is never reached, as there is no Program to run.
+func enter(uintptr, *int64, *[]int64, *rng.Stream, *int64) (exit int32) { return 0 }
