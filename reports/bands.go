@@ -119,11 +119,12 @@ func together(h *sim.Header, r *sim.Result, some []sim.Outcome) sim.Estimate {
 		return sim.Estimate{Value: some[0].P, CI: some[0].CI, Fraction: some[0].Fraction}
 	}
 	var e sim.Estimate
+	var count int64
 	for _, o := range some {
-		e.Value += o.P
+		e.Value, count = e.Value+o.P, count+o.Count
 	}
 	if r.Method != sim.Exact {
-		e.CI = &sim.Interval{Low: max(0, e.Value-0.001), High: e.Value + 0.001}
+		e.Value, e.CI = float64(count)/float64(r.Kept), new(h.Interval(count, r.Kept))
 	}
 	return e
 }

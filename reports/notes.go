@@ -65,7 +65,7 @@ func warning(text string) doc.Note { return doc.Note{Kind: doc.Warning, Text: te
 func runNotes(h *sim.Header) []doc.Note {
 	var notes []doc.Note
 	if h.Partial {
-		notes = append(notes, warning("This is a partial run: it was interrupted, and only the finished part is shown."))
+		notes = append(notes, warning("This is a partial run: only the finished part is shown."))
 	}
 	if h.Shard.Count > 1 {
 		notes = append(notes, warning(fmt.Sprintf("This is shard %s alone; merge all the shards for the whole run.", h.Shard)))
@@ -104,7 +104,7 @@ func caseNotes(h *sim.Header, r *sim.Result) []doc.Note {
 	if r.Discarded > 0 {
 		remark("A require throws away " + exactly(r.Discarded) + " of trials: these odds are given that it holds.")
 	}
-	if r.Endless > 0 {
+	if r.Endless > 0 && !slices.ContainsFunc(r.Warnings, func(w string) bool { return strings.Contains(w, "never ends") }) {
 		notes = append(notes, warning("The rule never ends with probability "+exactly(r.Endless)+", which is in none of the outcomes."))
 	}
 	if r.Unresolved > 0 {
@@ -189,9 +189,22 @@ func paragraphs(text string) []string {
 func settingsText(settings sim.Settings) string {
 	parts := make([]string, len(settings))
 	for i, s := range settings {
-		parts[i] = s.Name + " = " + s.Value.String()
+		parts[i] = s.Name + " = " + asSaved(s.Value).String()
 	}
 	return strings.Join(parts, ", ")
+}
+
+// asSaved gives a value as it would come back from a saved run, which keeps a rule's name as a label,
+// so that a redrawn report is the same as the first.
+func asSaved(v rules.Value) rules.Value {
+	if v.Kind == rules.RuleName {
+		v.Kind = rules.Label
+	}
+	v.Items = slices.Clone(v.Items)
+	for i, item := range v.Items {
+		v.Items[i] = asSaved(item)
+	}
+	return v
 }
 
 // changedSettings gives the settings that differ from those of base, field by field in a record.

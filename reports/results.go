@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"io"
 	"math"
 	"slices"
@@ -120,7 +121,7 @@ func (f *family) section() doc.Section {
 	for _, r := range f.cases {
 		if !seen[r.Variant] {
 			seen[r.Variant] = true
-			changes := settingsText(changedSettings(first.Settings, r.Settings))
+			changes := cmp.Or(settingsText(changedSettings(first.Settings, r.Settings)), r.VariantChanges)
 			variants = append(variants, doc.Fact{Name: "Variant " + r.Variant, Value: sentences(changes, oneLine(r.VariantDescription))})
 		}
 	}

@@ -52,15 +52,6 @@ func Number(x float64, decimals int) string {
 	return s
 }
 
-// Signed is Number with a plus sign on a gain.
-func Signed(x float64, decimals int) string {
-	s := Number(x, decimals)
-	if x > 0 && strings.Trim(s, "0.") != "" {
-		return "+" + s
-	}
-	return s
-}
-
 // Exact writes a figure that has no sampling error: four decimals, or four significant digits of a
 // small one, without trailing zeros.
 func Exact(x float64) string {
@@ -96,7 +87,7 @@ func ExactPercent(p float64, decimals int, settled bool) string {
 		return "0%"
 	case settled && p >= 1:
 		return "100%"
-	case p > 0 && 100*p < math.Pow(10, float64(1-decimals)):
+	case p > 0 && 100*p < math.Pow10(min(-1, 2-decimals)):
 		return significant(100*p, max(2, decimals-1)) + "%"
 	case p >= 1-5e-7:
 		return ">99.9999%"
