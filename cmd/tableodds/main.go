@@ -62,7 +62,11 @@ func commands() []command {
 // tableodds is the whole program, and returns its exit code.
 func tableodds(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	c := newConsole(stdout, stderr)
-	err := dispatch(ctx, c, args)
+	return c.finish(dispatch(ctx, c, args))
+}
+
+// finish writes the last of the results, reports a command's error and chooses the exit code.
+func (c *console) finish(err error) int {
 	c.progress.clear()
 	if err == nil {
 		err = c.out.Flush()

@@ -130,6 +130,9 @@ func readWhole(text string) (*big.Int, bool) {
 		}
 		text = strings.Join(groups, "")
 	}
+	if whole, decimals, _ := strings.Cut(text, "."); decimals != "" && strings.Trim(whole+decimals, "0123456789") == "" {
+		return nil, false // 100.000 is a hundred thousand in much of the world
+	}
 	for suffix, exponent := range map[string]string{"k": "e3", "m": "e6", "b": "e9", "g": "e9", "t": "e12"} {
 		if digits, ok := strings.CutSuffix(text, suffix); ok {
 			text = digits + exponent
