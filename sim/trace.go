@@ -94,11 +94,11 @@ func Trace(ctx context.Context, c *rules.Case, where string, opts Options) (*Tri
 		}
 		// Searching unwatched is much quicker, so the trial found is played again.
 		stream = start
-		trial := &Trial{Header: opts.header("tableodds-trace/1"), Subject: traceSubject(c), Where: where, Number: number}
+		trial := &Trial{Header: opts.header("tableodds-trace/1"), Subject: describe(c, nil), Where: where, Number: number}
 		trial.Trials, trial.Confidence = 0, 0
 		return trial.replay(evaluator, roller)
 	}
-	searched := fmt.Sprint(opts.Trials)
+	searched := commas(opts.Trials)
 	if !kept {
 		return nil, fmt.Errorf("%s: `require` threw away every one of %s trials, so there is none to trace", c.Rule.Target, searched)
 	}
@@ -155,7 +155,7 @@ func (t *Trial) replay(evaluator *ir.Evaluator, roller *plain.Roller) (*Trial, e
 // placedFault gives a fault its source line, and leaves any other error as it is.
 func placedFault(err error) error {
 	if fault, ok := errors.AsType[*ir.Fault](err); ok {
-		return rules.Problems{rules.ProblemAt(fault.Pos, fault.Message)}
+		return rules.ProblemAt(fault.Pos, fault.Message)
 	}
 	return err
 }
@@ -170,8 +170,4 @@ func writtenResult(p *ir.Program, v ir.Value, m *ir.Measure) string {
 		fields[i] = m.Type.Fields[field.Field].Name + ": " + writtenResult(p, v.Items[field.Field], field)
 	}
 	return "{ " + strings.Join(fields, ", ") + " }"
-}
-
-func traceSubject(c *rules.Case) Subject {
-	return Subject{Rule: c.Rule.Target, Variant: c.Variant, Name: c.Rule.Name}
 }
