@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -43,8 +44,10 @@ saved results.json, it draws that again without simulating.`,
 					return usagef("a report prints text, json, csv or md; --pdf and --xlsx add those files to its folder")
 				}
 				folder.Workers, folder.Warn = q.options.Workers, c.warn
-				if err := reports.CheckFolder(*dir, folder); err != nil {
-					return err
+				if !slices.ContainsFunc(targets, isSavedRun) { // refuse before a long run, not after
+					if err := reports.CheckFolder(*dir, folder); err != nil {
+						return err
+					}
 				}
 				if len(q.variants) == 0 {
 					q.variants = []string{"all"}
