@@ -14,9 +14,9 @@ func chartCommand() command {
 	return command{
 		name: "chart", operands: "TARGET",
 		summary: "make an odds chart over one or two settings",
-		about: `Makes the odds chart of a play aid: some figures, or every outcome, at each value
-of one or two settings. The first --sweep gives the rows and the second the columns.
-Several variants make an axis too. It also takes a saved run of a sweep.`,
+		about: `Makes the odds chart of a play aid: some figures, or every outcome, at each
+value of one or two settings. The first --sweep gives the rows and the second
+the columns. Several variants make an axis too. It also takes a saved run.`,
 		examples: []string{
 			"battle_companies:to_wound --sweep strength=1..6 --sweep defence=3..8 --exact",
 			"leaders/die_of_death:actions_left --sweep times=1..10 --variant all --figure 'P(result == 0)' --out spent.svg",

@@ -19,7 +19,8 @@ func checkCommand() command {
 		name: "check", operands: "FILE…",
 		summary: "find the errors and warnings in rule files, without running them",
 		about: `Reports the errors and warnings of rule files and table files, without running
-them. A folder stands for the .odds files in it. Warnings alone do not make it fail.`,
+them. A folder stands for the .odds files in it. Warnings alone do not make it
+fail.`,
 		examples: []string{"leaders/die_of_death", "."},
 		define: func(flags *pflag.FlagSet) action {
 			var loader rules.Loader

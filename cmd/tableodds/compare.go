@@ -17,9 +17,10 @@ func compareCommand() command {
 	return command{
 		name: "compare", operands: "TARGET…",
 		summary: "set variants, rules or saved runs side by side",
-		about: `Sets each case against a baseline, with differences, ratios and a verdict on each.
-One target is compared with its own variants. Saved runs are compared with each
-other, or with the rules as they are now, to show what an edit changed.`,
+		about: `Sets each case against a baseline, with differences, ratios and a verdict on
+each. One target is compared with its own variants. Saved runs are compared
+with each other, or with the rules as they are now, to show what an edit
+changed.`,
 		examples: []string{
 			"leaders/die_of_death:exposure",
 			"2d6 d12 --exact --figure 'P(result >= 10)'",

@@ -46,6 +46,11 @@ func (cmd command) help(flags *pflag.FlagSet) string {
 		fmt.Fprintln(&b, " ", strings.TrimSpace("tableodds "+cmd.name+" "+example))
 	}
 	if flags.HasAvailableFlags() {
+		flags.VisitAll(func(f *pflag.Flag) {
+			if f.NoOptDefVal != "" { // shows as --exact, where pflag would add [=true|false]
+				f.Usage, f.NoOptDefVal = "``"+f.Usage, ""
+			}
+		})
 		b.WriteString("\nFlags:\n" + flags.FlagUsagesWrapped(helpWidth))
 	}
 	if strings.Contains(cmd.operands, "TARGET") {

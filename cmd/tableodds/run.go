@@ -12,8 +12,8 @@ func runCommand() command {
 	return command{
 		name: "run", operands: "TARGET…",
 		summary: "show the odds of a rule, or of some dice",
-		about: `Plays each rule and prints the odds of every outcome, with the chance of at least
-and at most each number. Given a saved run, it prints that again.`,
+		about: `Plays each rule and prints the odds of every outcome, with the chance of at
+least and at most each number. Given a saved run, it prints that again.`,
 		examples: []string{
 			"4d6kh3 --exact",
 			"'2d6 + 1 >= 8' --precision 0.05%",

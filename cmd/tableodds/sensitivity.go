@@ -14,8 +14,8 @@ func sensitivityCommand() command {
 		name: "sensitivity", operands: "TARGET --figure FIGURE",
 		summary: "rank the settings by how far each moves a figure",
 		about: `Varies each setting over its "within" span, holding the others still, and ranks
-them by how far they move a figure. Assumed settings are marked, so that you can
-see whether a conclusion rests on a guess.`,
+them by how far they move a figure. Assumed settings are marked, so that you
+can see whether a conclusion rests on a guess.`,
 		examples: []string{
 			"leaders/die_of_death:actions_left --figure 'P(result == 0)'",
 			"leaders/die_of_death:combat --figure 'mean(result)' --exact --plot tornado.png",

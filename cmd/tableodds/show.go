@@ -14,8 +14,9 @@ import (
 func showCommand() command {
 	return command{
 		name: "show", operands: "TARGET",
-		summary:  "print a built-in file, to copy and change",
-		about:    `Prints the text of the file that a target is in, to read, or to copy and change.`,
+		summary: "print a built-in file, to copy and change",
+		about: `Prints the text of the file that a target is in, to read, or to copy and
+change.`,
 		examples: []string{"leaders/die_of_death", "leaders/die_of_death > my_game.odds"},
 		define: func(flags *pflag.FlagSet) action {
 			var loader rules.Loader

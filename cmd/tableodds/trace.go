@@ -13,8 +13,8 @@ func traceCommand() command {
 	return command{
 		name: "trace", operands: "TARGET",
 		summary: "play one trial, roll by roll",
-		about: `Plays one trial and shows every roll, table row and change, with the line that it
-came from, so that you can see whether the file does what the rulebook says.
+		about: `Plays one trial and shows every roll, table row and change, with the line that
+it came from, so that you can see whether the file does what the rulebook says.
 Another --seed gives another trial.`,
 		examples: []string{
 			"4d6r1kh3 --seed 7",
