@@ -137,6 +137,6 @@ func (c *compiler) draw(n *ir.Node, deck Slot) (item value) {
 		row[i] = c.newSlot(SlotInfo{})
 	}
 	c.emit(Instr{Op: Draw, D: deck, Out: row, Node: n})
-	Leaves(n.Args[0].Type.Item, func(leaf *ir.Type) { item = append(item, c.unboxed(row[len(item)], leaf)) })
-	return item
+	Leaves(n.Args[0].Type.Item, func(leaf *ir.Type) { item = append(item, c.fromItem(row[len(item)], leaf)) })
+	return c.opened(item, n.Args[0].Type.Item)
 }

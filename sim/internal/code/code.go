@@ -134,10 +134,11 @@ func (op Op) changesD() bool {
 // ends reports whether the next instruction is not reached from this one.
 func (op Op) ends() bool { return op == Jump || Return <= op && op <= Fail }
 
-func (op Op) jumps() bool { return op == Jump || op == Branch }
+// Jumps reports whether the operation may go on at To.
+func (op Op) Jumps() bool { return op == Jump || op == Branch }
 
-// reads calls f with each operand that the instruction reads.
-func (in *Instr) reads(f func(Slot)) {
+// Reads calls f with each operand that the instruction reads.
+func (in *Instr) Reads(f func(Slot)) {
 	if in.Op.changesD() {
 		f(in.D)
 	}
@@ -151,8 +152,8 @@ func (in *Instr) reads(f func(Slot)) {
 	}
 }
 
-// writes calls f with each operand that the instruction writes.
-func (in *Instr) writes(f func(Slot)) {
+// Writes calls f with each operand that the instruction writes.
+func (in *Instr) Writes(f func(Slot)) {
 	if in.D != None {
 		f(in.D)
 	}

@@ -50,17 +50,19 @@ func Compile(p *ir.Program, purpose Purpose) *Code {
 	return code
 }
 
-// A value is the slots that hold it, one for each of its type's Leaves.
+// A value is the slots that hold it, one for each of its type's Leaves. A list in
+// a record that came out of a list stays in its box until something looks inside.
 type value []Slot
 
 type label int32
 
 type slot struct {
 	SlotInfo
-	owner   *frame // the frame that may assign to it; nil for a temporary
-	written int    // the last instruction so far that writes it
-	ordered bool   // a list whose order is seen
-	sources []Slot // lists whose order passes into this one
+	boxed   *ir.Type // for a word that is a box, the type of its list
+	owner   *frame   // the frame that may assign to it; nil for a temporary
+	written int      // the last instruction so far that writes it
+	ordered bool     // a list whose order is seen
+	sources []Slot   // lists whose order passes into this one
 }
 
 // A frame is a rule being compiled, inlined or not.
@@ -69,6 +71,7 @@ type frame struct {
 	locals      []value
 	depth       int32 // calls inlined round it
 	result      value
+	straight    bool // its one return is at its end
 	exit        label
 	next, leave label // of the innermost loop
 }
@@ -90,7 +93,7 @@ type compiler struct {
 }
 
 func (c *compiler) emit(in Instr) {
-	in.writes(func(s Slot) { c.slots[s].written = len(c.instrs) })
+	in.Writes(func(s Slot) { c.slots[s].written = len(c.instrs) })
 	c.instrs = append(c.instrs, in)
 }
 
@@ -136,9 +139,12 @@ func (c *compiler) jump(l label) { c.emit(Instr{Op: Jump, To: int32(l)}) }
 func (c *compiler) move(to, from Slot) {
 	switch {
 	case to == from:
+	case c.slots[to].boxed != nil:
+		c.emit(Instr{Op: Move, D: to, A: c.boxed(from, c.slots[to].boxed)})
 	case c.slots[to].Stride == 0:
 		c.emit(Instr{Op: Move, D: to, A: from})
 	default:
+		from = c.unboxed(from)
 		c.emit(Instr{Op: Copy, D: to, A: from})
 		c.flows(from, to)
 	}
@@ -147,16 +153,26 @@ func (c *compiler) move(to, from Slot) {
 // flows notes that if the order of one list is seen, so is that of its source.
 func (c *compiler) flows(from, to Slot) { c.slots[to].sources = append(c.slots[to].sources, from) }
 
-// shown notes that the order of the lists in a value is seen.
-func (c *compiler) shown(v value) value {
+// shown returns a value with its lists unboxed, and notes that their order is seen.
+func (c *compiler) shown(v value) (open value) {
 	for _, s := range v {
-		c.slots[s].ordered = true
+		s = c.unboxed(s)
+		c.slots[s].ordered, open = true, append(open, s)
 	}
-	return v
+	return open
+}
+
+// like returns new slots that can hold a value as it is.
+func (c *compiler) like(v value) (fresh value) {
+	for _, s := range v {
+		fresh = append(fresh, c.newSlot(SlotInfo{Stride: c.slots[s].Stride}))
+		c.slots[len(c.slots)-1].boxed = c.slots[s].boxed
+	}
+	return fresh
 }
 
 func (c *compiler) copyOf(s Slot) Slot {
-	fresh := c.newSlot(SlotInfo{Stride: c.slots[s].Stride})
+	fresh := c.like(value{s})[0]
 	c.move(fresh, s)
 	return fresh
 }
@@ -240,23 +256,26 @@ func (c *compiler) body(index int, args []value, depth int32) value {
 	for last.Op == ir.Block && len(last.Args) > 0 {
 		last = last.Args[len(last.Args)-1]
 	}
-	if c.frame.returns != 1 || last.Op != ir.Return {
-		c.frame.result = c.newValue(fn.Result)
-	}
+	c.frame.straight = c.frame.returns == 1 && last.Op == ir.Return
 	c.statement(fn.Body)
 	// No path falls off the end, but one that folding cannot rule out must set no slot live.
-	if len(c.instrs) > 0 && last.Op != ir.Return {
+	if last.Op != ir.Return {
 		c.emit(Instr{Op: Fail, Node: &ir.Node{Op: ir.Fail, Pos: fn.Pos, Text: "this rule ended without a `return`"}})
 	}
-	c.mark(c.frame.exit)
+	if c.mark(c.frame.exit); c.frame.result == nil { // it can only fail
+		return c.newValue(fn.Result)
+	}
 	return c.frame.result
 }
 
 func (c *compiler) returning(n *ir.Node) {
 	v := c.rolled(n.Args[0])
-	if c.frame.result == nil {
+	if c.frame.straight {
 		c.frame.result = v
 		return
+	}
+	if c.frame.result == nil {
+		c.frame.result = c.like(v)
 	}
 	c.moveAll(c.frame.result, v)
 	c.jump(c.frame.exit)

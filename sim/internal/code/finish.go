@@ -45,7 +45,7 @@ func (c *compiler) slotInfos() []SlotInfo {
 	return infos
 }
 
-func (op Op) hasTarget() bool { return op.jumps() || op == Fuse || op == Call }
+func (op Op) hasTarget() bool { return op.Jumps() || op == Fuse || op == Call }
 
 // placed puts the hoisted instructions in place, and turns labels into places.
 func (c *compiler) placed() []Instr {
@@ -72,7 +72,7 @@ func (c *Code) dropUnreached() {
 		for ; !reached[pc]; pc++ {
 			reached[pc] = true
 			in := &c.Instrs[pc]
-			if in.Op.jumps() || in.Op == Call {
+			if in.Op.Jumps() || in.Op == Call {
 				starts = append(starts, in.To)
 			}
 			if in.Op.ends() {
@@ -116,11 +116,11 @@ func (c *Code) dropUnused(ignoreFaults bool) {
 		if in := &c.Instrs[pc]; !in.Op.optional(ignoreFaults) {
 			needed[pc], work = true, append(work, pc)
 		} else if in.Op != Nop {
-			in.writes(func(s Slot) { writers[s] = append(writers[s], pc) })
+			in.Writes(func(s Slot) { writers[s] = append(writers[s], pc) })
 		}
 	}
 	for i := 0; i < len(work); i++ {
-		c.Instrs[work[i]].reads(func(s Slot) {
+		c.Instrs[work[i]].Reads(func(s Slot) {
 			for _, pc := range writers[s] {
 				if !needed[pc] {
 					needed[pc], work = true, append(work, pc)

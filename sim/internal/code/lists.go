@@ -6,8 +6,6 @@ import (
 	"github.com/tableodds/tableodds/rules/ir"
 )
 
-func (c *compiler) isList(s Slot) bool { return c.slots[s].Stride > 0 }
-
 func (c *compiler) length(list Slot) Slot {
 	if info := c.slots[list]; info.Const {
 		return c.number(int64(len(info.Items) / info.Stride))
@@ -35,50 +33,10 @@ func (c *compiler) item(list, index Slot, word int, t *ir.Type) (v value) {
 		} else {
 			s = c.produce(Instr{Op: Get, A: list, B: index, N: int32(word)})
 		}
-		v = append(v, c.unboxed(s, leaf))
+		v = append(v, c.fromItem(s, leaf))
 		word++
 	})
-	return v
-}
-
-func (c *compiler) unboxed(word Slot, leaf *ir.Type) Slot {
-	if leaf.Kind != ir.List {
-		return word
-	}
-	if box, ok := c.known(word); ok {
-		return c.constantList(c.boxes.At(int(box))[1:], leaf)
-	}
-	return c.produceList(Instr{Op: Unbox, A: word}, leaf)
-}
-
-// row returns a value of type t as the words of an item.
-func (c *compiler) row(v value, n *ir.Node, t *ir.Type) (row []Slot) {
-	Leaves(t, func(leaf *ir.Type) {
-		s := v[len(row)]
-		switch {
-		case leaf.Kind != ir.List:
-		case c.slots[s].Const:
-			s = c.number(c.constantBox(c.slots[s].Items, leaf))
-		default:
-			c.shown(value{s})
-			s = c.produce(Instr{Op: Box, A: s, Node: &ir.Node{Type: leaf, Pos: n.Pos}})
-		}
-		row = append(row, s)
-	})
-	return row
-}
-
-func nested(list *ir.Type) (found bool) {
-	Leaves(list.Item, func(leaf *ir.Type) { found = found || leaf.Kind == ir.List })
-	return found
-}
-
-// weigh holds a list of type t to the limit on items, if it has lists inside it.
-func (c *compiler) weigh(list Slot, n *ir.Node, t *ir.Type) Slot {
-	if nested(t) {
-		c.emit(Instr{Op: Weigh, A: list, Node: &ir.Node{Type: t, Pos: n.Pos}})
-	}
-	return list
+	return c.opened(v, t)
 }
 
 func (c *compiler) extend(list, more Slot, n *ir.Node, t *ir.Type) {
@@ -111,7 +69,7 @@ func (c *compiler) list(n *ir.Node) Slot {
 		c.extend(list, args[1][0], n, n.Type)
 		return list
 	case ir.Without:
-		item := c.row(args[1], n, n.Type.Item)
+		item := c.row(args[1], n.Type.Item)
 		list := c.copyOf(source)
 		c.emit(Instr{Op: Remove, D: list, In: item})
 		return list
@@ -136,7 +94,7 @@ func (c *compiler) list(n *ir.Node) Slot {
 func (c *compiler) listOf(n *ir.Node) Slot {
 	var rows [][]Slot
 	for _, item := range c.operands(n.Args) {
-		rows = append(rows, c.row(item, n, n.Type.Item))
+		rows = append(rows, c.row(item, n.Type.Item))
 	}
 	if items, ok := c.knownAll(slices.Concat(rows...)); ok && len(rows) <= ir.MaxItems {
 		return c.constantList(items, n.Type)
@@ -164,7 +122,7 @@ func (c *compiler) span(n *ir.Node) Slot {
 func (c *compiler) gather(n *ir.Node) Slot {
 	if n.Op == ir.Of && steadyItem(n.Args[1]) {
 		times := c.timesOf(n)
-		row := c.row(c.expression(n.Args[1]), n, n.Type.Item)
+		row := c.row(c.expression(n.Args[1]), n.Type.Item)
 		if known, ok := c.knownAll(append([]Slot{times}, row...)); ok && known[0] >= 0 && known[0] <= int64(maxFolded/len(row)) {
 			return c.constantList(slices.Repeat(known[1:], int(known[0])), n.Type)
 		}
@@ -174,7 +132,7 @@ func (c *compiler) gather(n *ir.Node) Slot {
 	c.fused(c.of(n).effects, func() {
 		list = c.produceList(Instr{Op: Clear}, n.Type)
 		c.stream(n, visitor{node: n, orderless: true, into: list, visit: func(item value) {
-			c.emit(Instr{Op: Append, D: list, In: c.row(item, n, n.Type.Item), Node: n})
+			c.emit(Instr{Op: Append, D: list, In: c.row(item, n.Type.Item), Node: n})
 		}})
 	})
 	return list
@@ -197,99 +155,4 @@ func (c *compiler) timesOf(n *ir.Node) Slot {
 	c.checkCount(n, times)
 	c.check(n, ir.TooManyItems, times, Le, c.number(ir.MaxItems), None)
 	return times
-}
-
-// summary compiles the operations that make a word of a list.
-func (c *compiler) summary(n *ir.Node) Slot {
-	source := n.Args[0]
-	switch {
-	case n.Op == ir.In:
-		return c.membership(n)
-	case streams(source) && (n.Op == ir.Sum || n.Op == ir.Any || n.Op == ir.All || n.Op == ir.Len),
-		streams(source) && n.Op == ir.Count && isWord(n.Args[1].Type) && steadyItem(n.Args[1]):
-		return c.runningTotal(n)
-	case source.Op == ir.Of && (n.Op == ir.Least || n.Op == ir.Greatest):
-		return c.runningExtreme(n)
-	}
-	args := c.operands(n.Args)
-	list := args[0][0]
-	switch n.Op {
-	case ir.Len:
-		return c.length(list)
-	case ir.Count:
-		return c.produce(Instr{Op: Count, A: list, In: c.row(args[1], n, source.Type.Item)})
-	case ir.IndexOf:
-		c.shown(args[0])
-		return c.produce(Instr{Op: Find, A: list, In: c.row(args[1], n, source.Type.Item)})
-	case ir.Least, ir.Greatest:
-		c.check(n, ir.EmptyList, c.length(list), Gt, c.number(0), None)
-		if n.Op == ir.Greatest {
-			return c.produce(Instr{Op: Extreme, A: list, Cond: Gt})
-		}
-		return c.produce(Instr{Op: Extreme, A: list, Cond: Lt})
-	case ir.Any:
-		return c.compare(c.produce(Instr{Op: Find, A: list, In: []Slot{c.number(1)}}), Ne, c.number(0))
-	case ir.All:
-		return c.compare(c.produce(Instr{Op: Find, A: list, In: []Slot{c.number(0)}}), Eq, c.number(0))
-	}
-	return c.produce(Instr{Op: Total, A: list, Node: n})
-}
-
-func (c *compiler) membership(n *ir.Node) Slot {
-	const fewItems = 6
-	if within := n.Args[1]; within.Op == ir.Range {
-		args := c.words([]*ir.Node{n.Args[0], within.Args[0], within.Args[1]})
-		return c.calculate(And, c.compare(args[0], Ge, args[1]), c.compare(args[0], Le, args[2]), n)
-	}
-	args := c.operands(n.Args)
-	list, item := args[1][0], c.row(args[0], n, n.Args[1].Type.Item)
-	if info := c.slots[list]; info.Const && info.Stride == 1 && len(info.Items) <= fewItems {
-		found := c.number(0)
-		for _, candidate := range info.Items {
-			found = c.calculate(Or, found, c.compare(item[0], Eq, c.number(candidate)), n)
-		}
-		return found
-	}
-	return c.compare(c.produce(Instr{Op: Find, A: list, In: item}), Ne, c.number(0))
-}
-
-// runningTotal adds up a list as it is made, so that a pool's state is a count.
-func (c *compiler) runningTotal(n *ir.Node) Slot {
-	zero := c.number(0)
-	total := c.copyOf(zero)
-	c.stream(n.Args[0], visitor{node: n, orderless: true, visit: func(item value) {
-		term := item[0]
-		switch n.Op {
-		case ir.Len:
-			term = c.number(1)
-		case ir.All:
-			term = c.compare(term, Eq, zero)
-		case ir.Count:
-			term = c.compare(term, Eq, c.word(n.Args[1]))
-		}
-		c.emit(Instr{Op: Add, D: total, A: total, B: term, Node: n})
-	}})
-	switch n.Op {
-	case ir.Any:
-		return c.compare(total, Ne, zero)
-	case ir.All:
-		return c.compare(total, Eq, zero)
-	}
-	return total
-}
-
-// runningExtreme finds the highest or lowest of an Of as it is rolled.
-func (c *compiler) runningExtreme(n *ir.Node) Slot {
-	op, start := Min, int64(1<<63-1)
-	if n.Op == ir.Greatest {
-		op, start = Max, -1<<63
-	}
-	of := n.Args[0]
-	times := c.timesOf(of)
-	c.check(n, ir.EmptyList, times, Gt, c.number(0), None)
-	best := c.copyOf(c.number(start))
-	c.repeat(of, times, c.of(of.Args[1]).effects, func() {
-		c.emit(Instr{Op: op, D: best, A: best, B: c.word(of.Args[1])})
-	})
-	return best
 }

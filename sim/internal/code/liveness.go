@@ -53,10 +53,10 @@ func findBlocks(c *Code) (blocks []block, blockAt []int32) {
 	leads := make([]bool, len(c.Instrs)+1)
 	leads[0] = true
 	for pc, in := range c.Instrs {
-		if in.Op.jumps() {
+		if in.Op.Jumps() {
 			leads[in.To] = true
 		}
-		leads[pc+1] = leads[pc+1] || in.Op.jumps() || in.Op.ends()
+		leads[pc+1] = leads[pc+1] || in.Op.Jumps() || in.Op.ends()
 	}
 	blockAt = make([]int32, len(c.Instrs))
 	for pc := range int32(len(c.Instrs)) {
@@ -68,7 +68,7 @@ func findBlocks(c *Code) (blocks []block, blockAt []int32) {
 	}
 	for b := range int32(len(blocks)) {
 		last := &c.Instrs[blocks[b].to/2]
-		if last.Op.jumps() {
+		if last.Op.Jumps() {
 			target := &blocks[blockAt[last.To]]
 			target.before = append(target.before, b)
 		}
@@ -85,8 +85,8 @@ func findSpans(c *Code) []spans {
 	blocks, blockAt := findBlocks(c)
 	reads, writes := make([][]int32, len(c.Slots)), make([][]int32, len(c.Slots))
 	for pc := range int32(len(c.Instrs)) {
-		c.Instrs[pc].reads(func(s Slot) { reads[s] = append(reads[s], 2*pc) })
-		c.Instrs[pc].writes(func(s Slot) { writes[s] = append(writes[s], 2*pc+1) })
+		c.Instrs[pc].Reads(func(s Slot) { reads[s] = append(reads[s], 2*pc) })
+		c.Instrs[pc].Writes(func(s Slot) { writes[s] = append(writes[s], 2*pc+1) })
 	}
 	all := make([]spans, len(c.Slots))
 	liveOut := make([]int, len(blocks)) // the last slot found live at the end of each

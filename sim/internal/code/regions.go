@@ -77,7 +77,7 @@ func (c *Code) worthFusing(start, end int32) bool {
 		switch in := &c.Instrs[pc]; {
 		case in.Op == Nop:
 			continue
-		case in.Op == Call, in.Op.jumps() && (in.To <= start || in.To > end):
+		case in.Op == Call, in.Op.Jumps() && (in.To <= start || in.To > end):
 			return false
 		case in.Op.Rolls():
 			rolling = true
@@ -128,8 +128,8 @@ func (c *Code) describe(start, end int32) Region {
 			}
 			uses[s] = u
 		}
-		in.reads(func(s Slot) { mention(s, false) })
-		in.writes(func(s Slot) { mention(s, true) })
+		in.Reads(func(s Slot) { mention(s, false) })
+		in.Writes(func(s Slot) { mention(s, true) })
 	}
 	r := Region{Start: start, End: end, Touched: slices.Sorted(maps.Keys(uses))}
 	for _, s := range r.Touched {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tableodds/tableodds/rules/ir"
 	"github.com/tableodds/tableodds/sim/internal/code"
+	"github.com/tableodds/tableodds/sim/internal/words"
 )
 
 // onList does an operation on whole lists. Its D may be the same slot as its A.
@@ -53,7 +54,7 @@ func (m *Machine) onList(in *code.Instr) *ir.Fault {
 	case code.Rank:
 		list = append(list[:0], m.Lists[in.A]...)
 		m.charge(16 * len(list))
-		if slices.Sort(list); in.Cond == code.Gt {
+		if words.Sort(list); in.Cond == code.Gt {
 			slices.Reverse(list)
 		}
 		list = list[:min(w[in.B], int64(len(list)))]
@@ -76,6 +77,9 @@ func (m *Machine) grow(in *code.Instr, list []int64) *ir.Fault {
 
 func (m *Machine) readList(in *code.Instr) *ir.Fault {
 	list := m.Lists[in.A]
+	if in.Op == code.Weigh && int64(len(list))*(1+*m.heaviest()) <= ir.MaxItems {
+		return nil
+	}
 	m.charge(len(list))
 	var answer int64
 	switch in.Op {
@@ -155,17 +159,27 @@ func count(list, item []int64) (equal int64) {
 // sets returns the sizes of the groups in a list, in the memory of sizes.
 func (m *Machine) sets(sizes []int64, of code.Slot) []int64 {
 	stride := m.stride(of)
-	items := append(m.scratch[:0], m.Lists[of]...)
-	m.scratch, sizes = items, sizes[:0]
-	m.charge(16 * len(items))
-	m.sortItems(items, stride)
-	for at := 0; at < len(items); at += stride {
-		if at == 0 || !slices.Equal(items[at-stride:at], items[at:at+stride]) {
-			sizes = append(sizes, 0)
+	m.charge(16 * len(m.Lists[of]))
+	var tally words.Tally
+	if _, counts := tally.Count(m.Lists[of]); counts != nil && stride == 1 {
+		sizes = sizes[:0]
+		for _, count := range counts {
+			if count > 0 {
+				sizes = append(sizes, int64(count))
+			}
 		}
-		sizes[len(sizes)-1]++
+	} else {
+		items := append(m.scratch[:0], m.Lists[of]...)
+		m.scratch, sizes = items, sizes[:0]
+		m.sortItems(items, stride)
+		for at := 0; at < len(items); at += stride {
+			if at == 0 || !slices.Equal(items[at-stride:at], items[at:at+stride]) {
+				sizes = append(sizes, 0)
+			}
+			sizes[len(sizes)-1]++
+		}
 	}
-	slices.Sort(sizes)
+	words.Sort(sizes)
 	slices.Reverse(sizes)
 	return sizes
 }

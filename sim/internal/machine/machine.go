@@ -16,7 +16,7 @@ import (
 
 // A Machine is the state of one trial. It keeps its memory from trial to trial.
 type Machine struct {
-	Words  []int64   // by slot
+	Words  []int64   // by slot, and then the weight of the heaviest box
 	Lists  [][]int64 // by slot
 	Fuel   int64     // steps until the next look at the limit and the context
 	Stream *rng.Stream
@@ -33,6 +33,7 @@ type Machine struct {
 	stack             []int64
 	depth             int64 // calls in progress
 	shared, own       *words.Table
+	heaviestShared    int64
 	pools             map[int32]*readPool
 	scratch, sorting  []int64
 }
@@ -56,11 +57,14 @@ func New(ctx context.Context, c *code.Code, maxSteps int64, shared, own *words.T
 	// The padding keeps two workers' hottest words out of each other's cache lines.
 	const padding = 16
 	m := &Machine{
-		Words: make([]int64, len(c.Slots)+2*padding)[padding : padding+len(c.Slots)],
+		Words: make([]int64, len(c.Slots)+2*padding)[padding : padding+len(c.Slots)+1],
 		Lists: make([][]int64, c.Lists+padding)[padding/2 : padding/2+c.Lists],
 		Code:  c, Context: ctx, Goal: -1,
 		maxSteps: maxSteps, shared: shared, own: own, pools: map[int32]*readPool{},
 		scratch: make([]int64, 0, 2*padding),
+	}
+	for box := range shared.Len() {
+		m.heaviestShared = max(m.heaviestShared, shared.At(box)[0])
 	}
 	for s, info := range c.Slots {
 		m.Words[s] = info.Value
@@ -77,6 +81,7 @@ func (m *Machine) Reset() {
 	m.Fuel = min(m.maxSteps, fuelTank)
 	m.reserve = m.maxSteps - m.Fuel
 	m.stack, m.depth = m.stack[:0], 0
+	*m.heaviest() = m.heaviestShared
 	if m.own != m.shared && m.own.Len() > 0 && m.own.Used() > staleBoxBytes {
 		m.own.Reset()
 	}

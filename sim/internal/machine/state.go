@@ -6,6 +6,7 @@ import (
 	"github.com/tableodds/tableodds/rules/ir"
 	"github.com/tableodds/tableodds/sim/internal/code"
 	"github.com/tableodds/tableodds/sim/internal/engine"
+	"github.com/tableodds/tableodds/sim/internal/words"
 )
 
 // Encode appends the values of slots: a word as itself, a list as its size and its words.
@@ -124,13 +125,18 @@ func (m *Machine) box(id int64) []int64 {
 	return m.shared.At(int(id))
 }
 
+// heaviest is at least the weight of every box in the trial, so that most lists need no weighing.
+func (m *Machine) heaviest() *int64 { return &m.Words[len(m.Code.Slots)] }
+
 func (m *Machine) newBox(list []int64, t *ir.Type) int64 {
 	m.scratch = append(append(m.scratch[:0], code.Weight(list, t, m.box)), list...)
+	*m.heaviest() = max(*m.heaviest(), m.scratch[0])
 	if id, ok := m.shared.Find(m.scratch); ok {
 		return int64(id)
 	}
 	id, _ := m.own.Add(m.scratch)
 	if m.own == m.shared {
+		m.heaviestShared = *m.heaviest()
 		return int64(id)
 	}
 	return ^int64(id)
@@ -139,7 +145,7 @@ func (m *Machine) newBox(list []int64, t *ir.Type) int64 {
 // sortItems puts a list's items in ascending order of their words.
 func (m *Machine) sortItems(list []int64, stride int) {
 	if stride == 1 {
-		slices.Sort(list)
+		words.Sort(list)
 		return
 	}
 	order := append(m.sorting[:0], list...)

@@ -2,7 +2,7 @@
 
 #include "textflag.h"
 
-// The registers are those named in x86.go.
+// The registers are those named in x86.go. Having a frame saves and restores BP.
 TEXT ·enter(SB), NOSPLIT, $8-44
 	MOVQ words+8(FP), BX
 	MOVQ lists+16(FP), R12

@@ -66,6 +66,12 @@ func (t *translator) list(in *code.Instr) bool {
 		for i, s := range in.In {
 			t.move(wordAt(rdi, rsi, i), t.slot(s))
 		}
+	case code.Weigh:
+		t.move(rax, word(wordsBase, len(t.code.Slots)))
+		t.do(add, rax, imm(1))
+		t.times(rax, size(in.A))
+		t.do(cmp, rax, imm(ir.MaxItems))
+		t.jumpIf(greater, t.handBack())
 	case code.Copy, code.Extend:
 		t.copyList(in)
 	case code.Find, code.Count, code.Total, code.Extreme:

@@ -35,8 +35,8 @@ func Compile(c *code.Code, tables []*machine.Table) *Program {
 		return nil
 	}
 	p := &Program{overflows: t.overflows, code: c, tables: tables}
-	for _, offset := range t.labels[:len(c.Instrs)] {
-		p.entries = append(p.entries, start+uintptr(offset))
+	for _, entry := range t.entries {
+		p.entries = append(p.entries, start+uintptr(t.labels[entry]))
 	}
 	runtime.AddCleanup(p, func(release func()) { release() }, release)
 	return p

@@ -9,13 +9,15 @@ import (
 )
 
 // A translator writes each instruction on its own: nothing stays in a scratch
-// register from one to the next, so that Go can come back in at any of them.
+// register from one to the next, so that Go can come back in at any of their entries.
 // Label pc is instruction pc.
 type translator struct {
 	assembler
 	code      *code.Code
 	tables    []*machine.Table
 	pc        int32
+	entries   []label   // by instruction
+	windows   []*window // likewise; nil outside one
 	overflows []*ir.Node
 	later     []func() // the rare paths, written after all the rest
 }
@@ -23,14 +25,16 @@ type translator struct {
 func translate(c *code.Code, tables []*machine.Table) *translator {
 	t := &translator{code: c, tables: tables}
 	t.labels = make([]int32, len(c.Instrs))
+	t.windows = findWindows(c)
 	for t.pc = 0; int(t.pc) < len(c.Instrs); t.pc++ {
 		t.mark(label(t.pc))
-		if in := &c.Instrs[t.pc]; !t.arithmetic(in) && !t.control(in) && !t.chance(in) && !t.list(in) {
-			t.leave(t.pc)
+		t.entries = append(t.entries, t.entry())
+		if in := &c.Instrs[t.pc]; !t.windowEdge(in) && !t.arithmetic(in) && !t.control(in) && !t.chance(in) && !t.list(in) {
+			t.exit(t.pc)
 		}
 	}
-	for _, write := range t.later {
-		write()
+	for i := 0; i < len(t.later); i++ {
+		t.later[i]()
 	}
 	t.link()
 	return t
@@ -49,7 +53,7 @@ func (t *translator) aside(write func()) label {
 // handBack returns the label that leaves this instruction, not yet begun, to the machine.
 func (t *translator) handBack() label {
 	pc := t.pc
-	return t.aside(func() { t.leave(pc) })
+	return t.aside(func() { t.exit(pc) })
 }
 
 // checkOverflow faults at a node if the last arithmetic overflowed.
@@ -59,7 +63,18 @@ func (t *translator) checkOverflow(n *ir.Node) {
 	t.jumpIf(overflow, t.aside(func() { t.leave(exit) }))
 }
 
+// slot returns where a slot is at the current instruction.
 func (t *translator) slot(s code.Slot) operand {
+	if w := t.windows[t.pc]; w != nil {
+		if field, ok := w.fields[s]; ok {
+			return word(openItem, field)
+		}
+	}
+	return t.plainSlot(s)
+}
+
+// plainSlot returns where a slot is outside any window.
+func (t *translator) plainSlot(s code.Slot) operand {
 	if info := t.code.Slots[s]; info.Const {
 		return imm(info.Value)
 	}
@@ -168,7 +183,7 @@ func (t *translator) control(in *code.Instr) bool {
 		t.do(sub, fuel, steps)
 		t.jumpIf(negative, t.aside(func() {
 			t.do(add, fuel, steps)
-			t.leave(pc)
+			t.exit(pc)
 		}))
 	case code.Join:
 	default:

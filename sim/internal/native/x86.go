@@ -18,12 +18,13 @@ const (
 	number
 )
 
-// The registers. R14 and RBP are left to Go.
+// The registers. R14 is left to Go.
 var (
 	rax, rcx, rdx, rsi, rdi, r15 = reg(0), reg(1), reg(2), reg(6), reg(7), reg(15) // scratch
 	wordsBase, listsBase         = reg(3), reg(12)
 	s0, s1, s2, s3               = reg(8), reg(9), reg(10), reg(11) // the generator
 	fuel                         = reg(13)
+	openItem                     = reg(5) // in a window
 )
 
 func reg(code byte) operand { return operand{base: code} }
@@ -231,8 +232,12 @@ func (a *assembler) jumpWith(to label, opcode ...byte) {
 // leave returns to Go with an exit code.
 func (a *assembler) leave(exit int32) {
 	a.move(rax, imm(int64(exit)))
-	a.bytes = append(a.bytes, 0xc3)
+	a.back()
 }
+
+func (a *assembler) call(subroutine label) { a.jumpWith(subroutine, 0xe8) }
+
+func (a *assembler) back() { a.bytes = append(a.bytes, 0xc3) }
 
 // link fills in the jumps.
 func (a *assembler) link() {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tableodds/tableodds/rules/ir"
 	"github.com/tableodds/tableodds/sim/internal/rng"
+	"github.com/tableodds/tableodds/sim/internal/words"
 )
 
 // A Pool is a roll whose numbers are all known.
@@ -227,7 +228,7 @@ func (p *Pool) Roll(n *ir.Node, stream *rng.Stream, faces []int64) (total int64,
 		faces = append(faces, p.clamp(die))
 	}
 	if n.Op == ir.Faces || !p.keepsAll() {
-		slices.Sort(faces)
+		words.Sort(faces)
 		slices.Reverse(faces)
 		from, to := p.kept(int64(len(faces)))
 		faces = append(faces[:0], faces[from:to]...)

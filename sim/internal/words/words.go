@@ -1,5 +1,5 @@
 // Package words numbers sequences of words, so that equal states, results and
-// nested lists are stored once and compared by number.
+// nested lists are stored once and compared by number. It also sorts them.
 package words
 
 import (
