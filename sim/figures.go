@@ -134,13 +134,15 @@ func (s statistic) terms() int {
 	return 0
 }
 
+const doesNotFit = " does not fit this rule "
+
 func newGauges(c *rules.Case, figures []figure.Figure) *gauges {
 	g := &gauges{result: c.Program.Funcs[0].Result, figures: figures, statistics: make([]statistic, len(figures))}
 	for i, f := range figures {
 		terms, err := compileFigure(c, f)
 		switch {
 		case err != nil:
-			g.warnings = append(g.warnings, fmt.Sprintf("%s does not fit this rule (%v).", f.Text, err))
+			g.warnings = append(g.warnings, fmt.Sprintf("%s%s(%v).", f.Text, doesNotFit, err))
 		case len(terms) == 2:
 			g.statistics[i] = statisticRate
 		case f.Terms[0].Statistic == figure.Mean && terms[0].isFlag():

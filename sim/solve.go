@@ -147,9 +147,6 @@ func (m marginal) distribution() *stats.Distribution {
 	for i, v := range values {
 		weights[i] = m[v].Float()
 	}
-	if !slices.ContainsFunc(weights, func(w float64) bool { return w > 0 }) {
-		return nil
-	}
 	return stats.Weighted(values, weights)
 }
 
@@ -231,20 +228,25 @@ func (s *solution) measure(column tally.Column, chances marginal, texts []string
 	case m.Kind == Flag:
 		m.Mean, m.MeanFraction, m.SD = m.Outcomes[1].P, m.Outcomes[1].Fraction, d.SD
 	case m.Kind == Number:
-		// Each tail is added up from its own end, so that a tiny one keeps its digits.
-		atMost, atLeast, last := 0.0, 0.0, len(values)-1
-		for i := range values {
-			atMost, atLeast = atMost+m.Outcomes[i].P, atLeast+m.Outcomes[last-i].P
-			m.Outcomes[i].AtMost, m.Outcomes[last-i].AtLeast = min(1, atMost), min(1, atLeast)
-		}
-		if s.Endless.IsZero() && s.Unresolved.IsZero() {
-			m.Outcomes[last].AtMost, m.Outcomes[0].AtLeast = 1, 1
-		}
+		m.setTails(s.Endless.IsZero() && s.Unresolved.IsZero())
 		m.setShape(d)
 		m.Mean, m.MeanFraction = rounded(d.Mean, s.mean(chances))
 		s.doubtMean("mean("+m.Name+")", chances, d)
 	}
 	return m
+}
+
+// setTails fills in an exact number's at-least and at-most odds; whole says that its outcomes add up to 1.
+func (m *Measure) setTails(whole bool) {
+	// Each tail is added up from its own end, so that a tiny one keeps its digits.
+	atMost, atLeast, last := 0.0, 0.0, len(m.Outcomes)-1
+	for i := range m.Outcomes {
+		atMost, atLeast = atMost+m.Outcomes[i].P, atLeast+m.Outcomes[last-i].P
+		m.Outcomes[i].AtMost, m.Outcomes[last-i].AtLeast = min(1, atMost), min(1, atLeast)
+	}
+	if whole {
+		m.Outcomes[last].AtMost, m.Outcomes[0].AtLeast = 1, 1
+	}
 }
 
 func (s *solution) figures(g *gauges, read tally.Reader) error {

@@ -118,10 +118,10 @@ type Goal struct {
 	Text        string   `json:"text"` // "P(lost) = 32%"
 	Figure      string   `json:"figure"`
 	Probability bool     `json:"probability,omitempty"`
-	Want        Interval `json:"want"` // both ends are equal for `=`; one is infinite for `<=` and `>=`
+	Want        Interval `json:"want"`                // both ends are equal for `=`; one is infinite for `<=` and `>=`
+	Tolerance   float64  `json:"tolerance,omitempty"` // how near counts as `=`
 
-	slack  float64 // how near counts as equal
-	strict bool    // `<` or `>`
+	strict bool // `<` or `>`
 }
 
 // A Candidate is one combination of settings, measured on trials that had no part in choosing it.

@@ -101,7 +101,7 @@ func verificationError(results []*Result) error {
 	unverified := 0
 	for _, r := range results {
 		if v := r.Verification; v != nil && !v.Agrees {
-			failures = append(failures, strings.TrimPrefix(r.Label()+": ", ": ")+v.Summary)
+			failures = append(failures, r.Label()+": "+v.Summary)
 		}
 		if r.unverified {
 			unverified++

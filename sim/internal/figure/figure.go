@@ -136,8 +136,42 @@ func isWordAt(text string, at int, word string) bool {
 	if !strings.HasPrefix(text[at:], word) {
 		return false
 	}
-	inName := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '.' }
+	inName := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' }
 	before, _ := utf8.DecodeLastRuneInString(text[:at])
 	after, _ := utf8.DecodeRuneInString(text[at+len(word):])
-	return !inName(before) && !inName(after)
+	isField := before == '.' && !strings.HasSuffix(text[:at], "..")
+	return !inName(before) && !isField && !inName(after)
+}
+
+// Squeeze drops the spaces outside labels, so that two spellings of a figure can be matched.
+func Squeeze(text string) string {
+	var out strings.Builder
+	from := 0
+	for i, r := range outsideLabels(text) {
+		if unicode.IsSpace(r) {
+			out.WriteString(text[from:i])
+			from = i + utf8.RuneLen(r)
+		}
+	}
+	return out.String() + text[from:]
+}
+
+// Rename returns the figure with one measure, such as alive[2], called something else in its terms.
+func (f Figure) Rename(measure, name string) Figure {
+	rename := func(text string) string {
+		var out strings.Builder
+		from := 0
+		for i := range outsideLabels(text) {
+			if i >= from && isWordAt(text, i, measure) {
+				out.WriteString(text[from:i] + name)
+				from = i + len(measure)
+			}
+		}
+		return out.String() + text[from:]
+	}
+	renamed := Figure{Text: f.Text}
+	for _, t := range f.Terms {
+		renamed.Terms = append(renamed.Terms, Term{t.Statistic, rename(t.Of), rename(t.Given)})
+	}
+	return renamed
 }

@@ -27,9 +27,13 @@ type Distribution struct {
 	variance float64 // of the population
 }
 
-// Weighted describes ascending values with probabilities, which need not add up to 1. There must be at least one.
+// Weighted describes ascending values with probabilities, which need not add up to 1.
+// It returns nil if they add up to 0.
 func Weighted(values []int64, weights []float64) *Distribution {
 	d := &Distribution{values: values, weights: weights, total: floats.Sum(weights), offsets: make([]float64, len(values))}
+	if d.total == 0 {
+		return nil
+	}
 	d.origin = d.Quantile(0.5)
 	for i, v := range values {
 		d.offsets[i] = gap(v, d.origin)

@@ -1,0 +1,88 @@
+package sim
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tableodds/tableodds/sim/internal/stats"
+)
+
+// An aspect is a figure that can be read off any finished result, for a chart or a comparison.
+type aspect struct {
+	figure, name string // `P(fate == "killed")`, "fate = killed"
+	measure      string // if it is an outcome of one
+	probability  bool
+	read         func(r *Result, z float64) reading
+}
+
+// A reading is an estimate, with the means to compare it.
+type reading struct {
+	Estimate
+	estimator *stats.Estimator // nil if undefined
+}
+
+var noReading = reading{Estimate: Estimate{Undefined: true}}
+
+func figureAspects(r *Result) (aspects []aspect) {
+	for _, f := range r.Figures {
+		aspects = append(aspects, aspect{figure: f.Name, name: f.Name, probability: f.Probability, read: func(r *Result, _ float64) reading {
+			if own := r.namedFigure(f.Name); own != nil {
+				return reading{own.Estimate, own.estimator()}
+			}
+			return noReading
+		}})
+	}
+	return aspects
+}
+
+func outcomeAspect(measure string, value Value) aspect {
+	a := aspect{figure: outcomeFigure(measure, value), name: measure + " = " + value.String(), measure: measure, probability: true}
+	if value.Kind == Flag {
+		a.name = measure
+	}
+	a.read = func(r *Result, z float64) reading {
+		m := r.Measure(measure)
+		if m == nil || m.Kind != value.Kind {
+			return noReading
+		}
+		o := m.outcome(value)
+		if r.Method == Exact {
+			return reading{Estimate{Value: o.P, Fraction: o.Fraction}, stats.Exactly(o.P)}
+		}
+		e := stats.Proportion(o.Count, r.Kept)
+		return reading{estimateOf(e, z), e}
+	}
+	return a
+}
+
+// outcome returns the zero Outcome for a value that the measure does not list.
+func (m *Measure) outcome(value Value) Outcome {
+	i, found := 0, false
+	if m.Kind == Label {
+		i = slices.IndexFunc(m.Outcomes, func(o Outcome) bool { return o.Value == value })
+		found = i >= 0
+	} else {
+		i, found = slices.BinarySearchFunc(m.Outcomes, value.Number, func(o Outcome, n int64) int { return cmp.Compare(o.Value.Number, n) })
+	}
+	if !found {
+		return Outcome{}
+	}
+	return m.Outcomes[i]
+}
+
+// shapeAspect is the mean, sd or median of a number.
+func shapeAspect(measure string, s statistic) aspect {
+	name := string(s) + "(" + measure + ")"
+	return aspect{figure: name, name: name, read: func(r *Result, z float64) reading {
+		m := r.Measure(measure)
+		if m == nil || m.Kind != Number {
+			return noReading
+		}
+		e := s.of(m.distribution())
+		estimate := estimateOf(e, z)
+		if s == statisticMean {
+			e.Value, estimate.Value, estimate.Fraction = m.Mean, m.Mean, m.MeanFraction
+		}
+		return reading{estimate, e}
+	}}
+}

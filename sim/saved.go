@@ -1,0 +1,120 @@
+package sim
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+// A SavedRun is a run and what to call it, usually its file's name.
+type SavedRun struct {
+	Name string
+	*Results
+}
+
+const maxSavedSize = 1 << 30
+
+// ReadResults reads a saved run, and checks it against its own counts. Its error
+// reads on from the file's name: "results.json: this file is cut short…".
+func ReadResults(r io.Reader) (*Results, error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxSavedSize+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxSavedSize {
+		return nil, errors.New("this file is too large: the limit for a saved run is 1 GB")
+	}
+	if data, err = asUTF8(data); err != nil {
+		return nil, err
+	}
+	switch text := bytes.TrimSpace(data); {
+	case len(text) == 0:
+		return nil, errors.New("this file is empty; the run that should have written it may have failed")
+	case text[0] != '{':
+		return nil, errNotSaved
+	}
+
+	results := new(Results)
+	if err := json.Unmarshal(data, results); err != nil {
+		// Another format may well not decode, and then that is the thing to say.
+		var head struct{ Format string }
+		if json.Unmarshal(data, &head) == nil && head.Format != Format {
+			return nil, formatError(head.Format)
+		}
+		return nil, decodingError(data, err)
+	}
+	if results.Format != Format {
+		return nil, formatError(results.Format)
+	}
+	if err := results.restore(); err != nil {
+		return nil, fmt.Errorf("this saved run is damaged: %w", err)
+	}
+	return results, nil
+}
+
+// asUTF8 undoes what shells and editors do to a file: a byte-order mark, or UTF-16 with or without one.
+func asUTF8(data []byte) ([]byte, error) {
+	if len(data) >= 2 && (data[0] >= 0xfe || data[0] == 0 || data[1] == 0) {
+		order := unicode.LittleEndian
+		if data[0] == 0 {
+			order = unicode.BigEndian
+		}
+		return unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data)
+	}
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	if bytes.HasPrefix(data, []byte("{")) && json.Valid(data) && !utf8.Valid(data) {
+		return nil, errors.New("this file has been saved in an encoding other than UTF-8 or UTF-16, so its labels cannot be trusted")
+	}
+	return data, nil
+}
+
+var errNotSaved = errors.New("this is not a saved run; make one with `tableodds run --format json`, or take results.json from a report")
+
+// The formats of the studies, which are written but never read back.
+const (
+	formatComparison  = "tableodds-comparison/1"
+	formatGrid        = "tableodds-chart/1"
+	formatSensitivity = "tableodds-sensitivity/1"
+	formatTuning      = "tableodds-tuning/1"
+)
+
+func formatError(format string) error {
+	family, version, _ := strings.Cut(format, "/")
+	if study, ok := strings.CutPrefix(family, "tableodds-"); ok {
+		return fmt.Errorf("this is the output of a study (%.20q), not a saved run; make one with `tableodds run --format json`", study)
+	}
+	if n, err := strconv.Atoi(version); family == "tableodds" && err == nil && n > 1 {
+		return fmt.Errorf("this run was saved in a newer format, tableodds/%d, and this version reads %s; update tableodds to open it", n, Format)
+	}
+	return errNotSaved
+}
+
+func decodingError(data []byte, err error) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		var first json.RawMessage
+		switch json.NewDecoder(bytes.NewReader(data)).Decode(&first) {
+		case io.ErrUnexpectedEOF:
+			return errors.New("this file is cut short, so it is damaged; the run that wrote it may have been stopped, or the disk full")
+		case nil:
+			return errors.New("this file is damaged: there is more after the end of the run; save each run or shard in a file of its own")
+		}
+		line := 1 + bytes.Count(data[:min(syntax.Offset, int64(len(data)))], []byte("\n"))
+		return fmt.Errorf("this file is damaged at line %d: %v", line, syntax)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		field := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:]
+		return fmt.Errorf("this saved run is damaged: `%s` cannot be a JSON %.40s", cmp.Or(field, "a field"), wrong.Value)
+	}
+	if strings.Contains(err.Error(), ",string") {
+		return errors.New("this saved run is damaged: `seed` must be a whole number in quotes")
+	}
+	return fmt.Errorf("this saved run is damaged: %w", err)
+}
