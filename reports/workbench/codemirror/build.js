@@ -1,4 +1,4 @@
-// Rebuilds the editor bundle and its licence file: npm ci && npm run build
+// Rebuilds the editor bundle and its licence file: npm install && npm run build
 import { build } from "esbuild";
 import { readFileSync, writeFileSync } from "node:fs";
 

@@ -20,6 +20,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 const (
@@ -121,13 +122,12 @@ func (f *Folder) resolve(name string) (string, error) {
 	return relative, nil
 }
 
-// open opens a regular file. Anything else is refused first, as opening a pipe would block.
-func (f *Folder) open(name string) (*os.File, error) {
-	target, err := f.resolve(name)
-	if err != nil {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+// stat finds a regular file. Anything else is refused, as opening a pipe would block.
+func (f *Folder) stat(name string) (target string, info fs.FileInfo, err error) {
+	if target, err = f.resolve(name); err != nil {
+		return "", nil, err
 	}
-	info, err := f.root.Stat(target)
+	info, err = f.root.Stat(target)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		err = fs.ErrNotExist
@@ -136,10 +136,16 @@ func (f *Folder) open(name string) (*os.File, error) {
 		err = ErrRefused
 	case info.Size() > MaxSize:
 		err = ErrTooLarge
-	default:
-		return f.root.Open(target)
 	}
-	return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+	return target, info, err
+}
+
+func (f *Folder) open(name string) (*os.File, error) {
+	target, _, err := f.stat(name)
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+	}
+	return f.root.Open(target)
 }
 
 // Read returns a file's bytes.
@@ -218,9 +224,16 @@ func (f *Folder) replace(target string, data []byte) error {
 	return err
 }
 
-// List returns the names of the files that can be read, in order, and whether
-// the folder was small enough to be searched to the end.
-func (f *Folder) List() (names []string, complete bool) {
+// An Entry is a file in a listing.
+type Entry struct {
+	Name     string
+	Size     int64
+	Modified time.Time
+}
+
+// List returns the files that can be read, nearest first, and whether the
+// folder was small enough to be searched to the end.
+func (f *Folder) List() (files []Entry, complete bool) {
 	entries := 0
 	// Breadth first, so that the nearest files are the ones listed from a huge tree.
 	queue := []string{"."}
@@ -235,14 +248,12 @@ func (f *Folder) List() (names []string, complete bool) {
 				if strings.Count(name, "/") < maxDepth {
 					queue = append(queue, name)
 				}
-			case Allowed(name):
-				if file, err := f.open(name); err == nil {
-					file.Close()
-					names = append(names, name)
+			default:
+				if _, info, err := f.stat(name); err == nil {
+					files = append(files, Entry{name, info.Size(), info.ModTime()})
 				}
 			}
 		}
 	}
-	slices.Sort(names)
-	return names, len(queue) == 0
+	return files, len(queue) == 0
 }

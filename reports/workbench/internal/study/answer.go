@@ -1,0 +1,98 @@
+package study
+
+import (
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/tableodds/tableodds/reports"
+)
+
+// An Answer can be shown on the page, or written as a download.
+type Answer struct {
+	question Question
+	drawn    *reports.Answer
+	options  reports.Options
+	command  string
+	inForce  []Assignment
+}
+
+// A Display is an answer as the page shows it.
+type Display struct {
+	HTML      string       `json:"html"`            // its headings, notes and tables
+	Chart     string       `json:"chart,omitempty"` // SVG
+	Notes     []string     `json:"notes,omitempty"` // on what the chart could not show
+	Effort    string       `json:"effort"`          // "10,000 trials"
+	Command   string       `json:"command"`
+	Downloads []Download   `json:"downloads"`
+	InForce   []Assignment `json:"inForce,omitempty"` // the settings of the first case
+}
+
+// A Download is a format on offer, and a name for its file.
+type Download struct {
+	Format reports.Format `json:"format"`
+	File   string         `json:"file"`
+}
+
+// Write writes the answer as the command line would.
+func (a *Answer) Write(w io.Writer, format reports.Format) error {
+	options := a.options
+	options.Format = format
+	return a.drawn.Write(w, options)
+}
+
+// Display draws the answer for the page.
+func (a *Answer) Display() (*Display, error) {
+	var html strings.Builder
+	if err := a.Write(&html, reports.HTML); err != nil {
+		return nil, err
+	}
+	d := &Display{HTML: html.String(), Effort: a.effort(), Command: a.command, InForce: a.inForce}
+	formats := a.drawn.Formats()
+	for _, format := range formats {
+		// A fragment of a page is no use as a file.
+		if format != reports.HTML {
+			d.Downloads = append(d.Downloads, Download{format, a.fileName() + format.Extension()})
+		}
+	}
+	if slices.Contains(formats, reports.SVG) {
+		a.addChart(d)
+	}
+	return d, nil
+}
+
+// addChart leaves the tables standing if there can be no picture, and says why.
+func (a *Answer) addChart(d *Display) {
+	options := a.options
+	options.Format = reports.SVG
+	options.Warn = func(message string) { d.Notes = append(d.Notes, message) }
+	var svg strings.Builder
+	if err := a.drawn.Write(&svg, options); err != nil {
+		d.Notes = append(d.Notes, "No chart: "+err.Error())
+		return
+	}
+	d.Chart = svg.String()
+}
+
+func (a *Answer) effort() string {
+	switch q := a.question; {
+	case q.View == "trace":
+		return "One trial"
+	case q.Exact:
+		return "Solved exactly"
+	default:
+		return message.NewPrinter(language.English).Sprintf("%d trials", q.Trials)
+	}
+}
+
+func (a *Answer) fileName() string {
+	q := a.question
+	if q.View == "league" {
+		return "league"
+	}
+	return strings.TrimSuffix(path.Base(q.File), path.Ext(q.File)) + "-" + q.Rule + "-" + q.View
+}

@@ -1,0 +1,80 @@
+// Package study answers the page's questions.
+//
+// [Check] outlines a file as the controls that the page should draw. [Ask] runs
+// one view of one rule through packages sim and reports, and words the command
+// that does the same. Nothing here does statistics or draws.
+package study
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tableodds/tableodds/reports/workbench/internal/folder"
+	"github.com/tableodds/tableodds/rules"
+	"github.com/tableodds/tableodds/rules/ir"
+)
+
+// A Source is the file in the editor.
+type Source struct {
+	File  string  `json:"file"`  // in the folder, or a catalogue name
+	Draft *string `json:"draft"` // its text, if that is not saved
+}
+
+// Builtin reports whether name is that of a catalogue file.
+func Builtin(name string) bool { return slices.Contains(rules.Catalogue(), name) }
+
+func (s Source) loader(files *folder.Folder) *rules.Loader {
+	if s.Draft == nil {
+		return &rules.Loader{FS: files.FS()}
+	}
+	return &rules.Loader{FS: files.FS(folder.Draft{Name: s.File, Text: *s.Draft})}
+}
+
+func (s Source) load(files *folder.Folder) (*rules.File, error) {
+	if !folder.Allowed(s.File) && !Builtin(s.File) {
+		return nil, fmt.Errorf("%s: %w", s.File, folder.ErrRefused)
+	}
+	return s.loader(files).Load(s.File)
+}
+
+// A Problem is an error or warning for the editor to mark.
+type Problem struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"` // 0 for the file as a whole
+	Column  int    `json:"column"`
+	Message string `json:"message"`
+	Warning bool   `json:"warning,omitempty"`
+}
+
+func (p Problem) String() string {
+	if p.Line == 0 {
+		return p.File + ": " + p.Message
+	}
+	return fmt.Sprintf("%s, line %d: %s", p.File, p.Line, p.Message)
+}
+
+// ProblemsOf gives the places in rule files that err points at, if any.
+func ProblemsOf(err error) []Problem {
+	var (
+		several rules.Problems
+		one     *rules.Problem
+		fault   *ir.Fault
+	)
+	switch {
+	case errors.As(err, &several):
+	case errors.As(err, &one):
+		several = rules.Problems{one}
+	case errors.As(err, &fault):
+		several = rules.Problems{rules.ProblemAt(fault.Pos, fault.Message)}
+	}
+	return problems(several)
+}
+
+func problems(found rules.Problems) []Problem {
+	list := make([]Problem, len(found))
+	for i, p := range found {
+		list[i] = Problem{File: p.File, Line: p.Line, Column: p.Column, Message: p.Message, Warning: p.Warning}
+	}
+	return list
+}
