@@ -55,7 +55,7 @@ type action func(ctx context.Context, c *console, operands []string) error
 func commands() []command {
 	return []command{
 		reportCommand(), runCommand(), listCommand(), showCommand(), checkCommand(), compareCommand(),
-		chartCommand(), tuneCommand(), sensitivityCommand(), traceCommand(), mergeCommand(),
+		chartCommand(), tuneCommand(), sensitivityCommand(), traceCommand(), mergeCommand(), serveCommand(),
 	}
 }
 

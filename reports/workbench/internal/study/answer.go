@@ -51,7 +51,7 @@ func (a *Answer) Display() (*Display, error) {
 	if err := a.Write(&html, reports.HTML); err != nil {
 		return nil, err
 	}
-	d := &Display{HTML: html.String(), Effort: a.effort(), Command: a.command, InForce: a.inForce}
+	d := &Display{HTML: html.String(), Effort: a.effort(), Command: a.command + a.drawingFlags(), InForce: a.inForce}
 	formats := a.drawn.Formats()
 	for _, format := range formats {
 		// A fragment of a page is no use as a file.

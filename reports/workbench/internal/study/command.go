@@ -1,7 +1,6 @@
 package study
 
 import (
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,7 +9,9 @@ import (
 	"github.com/tableodds/tableodds/sim"
 )
 
-// command words the question as a command line, to be run in the folder. Defaults are left out.
+// command words the question as a command line, to be run in the folder. Defaults are left
+// out, and the flags are in the order that the command line records them, so that a download
+// is the same file that it would write.
 func (q Question) command(v view, targets []string) string {
 	words := []string{"tableodds", v.command}
 	for _, target := range targets {
@@ -27,50 +28,61 @@ func (q Question) command(v view, targets []string) string {
 		}
 	}
 
-	if !slices.Equal(q.Variants, []string{"base"}) {
-		flag("--variant", q.Variants...)
+	flag("--against", q.Against)
+	if v.command == "tune" {
+		flag("--vary", q.Sweeps...)
 	}
+	flag("--goal", q.Goals...)
+	flag("--where", q.Where)
 	for _, set := range q.Set {
 		flag("--set", set.Name+"="+set.Value)
 	}
-	if v.command == "tune" {
-		flag("--vary", q.Sweeps...)
-	} else {
+	if v.command == "sensitivity" {
+		flag("--figure", q.Figure)
+	}
+	if !slices.Equal(q.Variants, []string{"base"}) {
+		flag("--variant", q.Variants...)
+	}
+	if v.command == "chart" {
 		flag("--sweep", q.Sweeps...)
 	}
-	flag("--figure", q.Figure)
-	flag("--against", q.Against)
-	flag("--goal", q.Goals...)
-	flag("--where", q.Where)
-	flag("--plot-kind", string(v.plot))
-	if q.OneIn {
-		words = append(words, "--one-in")
+	if v.command != "sensitivity" {
+		flag("--figure", q.Figure)
+	}
+	if q.Trials != sim.DefaultTrials {
+		flag("--trials", strconv.FormatInt(q.Trials, 10))
 	}
 	if q.Seed != sim.DefaultSeed {
 		flag("--seed", strconv.FormatUint(q.Seed, 10))
 	}
 	if q.Exact {
 		words = append(words, "--exact")
-	} else if q.Trials != sim.DefaultTrials {
-		flag("-n", strconv.FormatInt(q.Trials, 10))
 	}
 
 	for i, word := range words {
-		words[i] = quote(word, runtime.GOOS)
+		words[i] = quote(word)
 	}
 	return strings.Join(words, " ")
 }
 
-// quote keeps a word whole in the system's usual shell: PowerShell on Windows, else a POSIX one.
-func quote(word, system string) string {
-	special := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-+=./:", r)
-	}
+// drawingFlags end the command that is shown. They change how an answer looks, and are not recorded in it.
+func (a *Answer) drawingFlags() string {
 	switch {
-	case !strings.ContainsFunc(word, special):
+	case a.options.OneIn:
+		return " --one-in"
+	case a.options.Plot != "":
+		return " --plot-kind " + string(a.options.Plot) + " --plot " + string(a.options.Plot) + ".svg"
+	}
+	return ""
+}
+
+// quote keeps a word whole in a shell.
+func quote(word string) string {
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-+=.,/:%@", r)
+	}
+	if !strings.ContainsFunc(word, special) {
 		return word
-	case system == "windows":
-		return "'" + strings.ReplaceAll(word, "'", "''") + "'"
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

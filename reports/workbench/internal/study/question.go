@@ -79,6 +79,9 @@ func Ask(ctx context.Context, files *folder.Folder, q Question, version string) 
 		return nil, errors.New("the workbench plays from 1 to 100 million trials of each case")
 	}
 	q.Seed = cmp.Or(q.Seed, sim.DefaultSeed)
+	if q.Exact {
+		q.Trials = sim.DefaultTrials
+	}
 	chosen, targets, err := q.open(files)
 	if err != nil {
 		return nil, err
