@@ -28,7 +28,7 @@ type Options struct {
 	Part string
 }
 
-// A Table is a roll table whose rows neither overlap nor leave a gap.
+// A Table is a roll table whose rows do not overlap, and leave no gap in dice that are plain.
 type Table struct {
 	Title    string   // the text above it, if any
 	Dice     string   // the roll, in the rule language: Options.Dice if that was given

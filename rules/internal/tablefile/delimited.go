@@ -1,0 +1,143 @@
+package tablefile
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// delimiters are in order of preference: a comma is the likeliest to be part of a cell.
+// Two spaces stand for columns lined up by eye.
+var delimiters = []string{"\t", ";", "|", ",", "  "}
+
+var sepLine = pattern(`(?i)^"?sep=(.|\\t)"?[ ,;\t]*$`)
+
+// readDelimited splits text at the delimiter that makes most of it look like a table.
+func readDelimited(text string) (*sheet, *Problem) {
+	lines := strings.Split(text, "\n")
+	candidates, line := delimiters, 1
+	if match := sepLine().FindStringSubmatch(lines[0]); match != nil {
+		candidates, line = []string{strings.Replace(match[1], `\t`, "\t", 1)}, 2
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	var best *sheet
+	var bestProblem *Problem
+	bestScore := -1
+	for _, delimiter := range candidates {
+		if best != nil && (!strings.Contains(text, delimiter) || delimiter == "  " && bestScore > 1) {
+			continue
+		}
+		s := &sheet{lines: lines}
+		problem := s.split(text, delimiter, line)
+		if score := s.likeness(); score > bestScore {
+			best, bestProblem, bestScore = s, problem, score
+		}
+	}
+	return best, bestProblem
+}
+
+// likeness counts the rows that could be a table's.
+func (s *sheet) likeness() int {
+	score := 0
+	for _, r := range s.records {
+		if !r.wide() {
+			continue
+		}
+		for _, c := range []cell{r[r.first()], r[len(r)-1]} {
+			if isWeightHeading(c) || isDiceHeading(c) {
+				score += 2
+				break
+			}
+			if isKey(c) || isWeight(c) {
+				score++
+				break
+			}
+		}
+	}
+	return score
+}
+
+// split reads CSV. Package encoding/csv will not do: it either refuses an inch mark (6" move)
+// or, when lenient, lets an unclosed quote swallow the rows below without a word.
+func (s *sheet) split(text, delimiter string, line int) *Problem {
+	var problem *Problem
+	var row record
+	column := 1
+	for {
+		value, length, closed := nextField(text, delimiter)
+		indent := length - len(strings.TrimLeft(text[:length], " "))
+		c := cell{text: tidy(value), line: line, column: column + indent}
+		if !closed && problem == nil {
+			problem = s.problem(c, "this quotation mark is never closed")
+		}
+		row = append(row, c)
+		if end := strings.LastIndexByte(text[:length], '\n'); end >= 0 {
+			line += strings.Count(text[:length], "\n")
+			column = 1 + utf8.RuneCountInString(text[end+1:length])
+		} else {
+			column += utf8.RuneCountInString(text[:length])
+		}
+		text = text[length:]
+		if rest, ok := strings.CutPrefix(text, delimiter); ok {
+			if delimiter == "  " {
+				rest = strings.TrimLeft(rest, " ")
+			}
+			column += utf8.RuneCountInString(text[:len(text)-len(rest)])
+			text = rest
+			continue
+		}
+		if delimiter == "  " && len(row) > 1 && row[0].text == "" {
+			row = row[1:] // an indent
+		}
+		s.add(row)
+		if text == "" {
+			return problem
+		}
+		text, row, line, column = text[1:], nil, line+1, 1
+	}
+}
+
+// nextField gives the first field of text, and how many bytes it takes up.
+func nextField(text, delimiter string) (value string, length int, closed bool) {
+	atEnd := func(i int) bool {
+		return i == len(text) || text[i] == '\n' || strings.HasPrefix(text[i:], delimiter)
+	}
+	skipSpaces := func(i int) int {
+		for !atEnd(i) && text[i] == ' ' {
+			i++
+		}
+		return i
+	}
+	closed = true
+	start := skipSpaces(0)
+	for _, marks := range [][2]string{{`"`, `"`}, {"“", "”"}} {
+		inner, ok := strings.CutPrefix(text[start:], marks[0])
+		if !ok {
+			continue
+		}
+		end := closingQuote(inner, marks[0], marks[1])
+		if end < 0 {
+			closed = marks[0] != `"`
+		} else if after := skipSpaces(start + len(marks[0]) + end + len(marks[1])); atEnd(after) {
+			return strings.ReplaceAll(inner[:end], `""`, `"`), after, true
+		}
+	}
+	for !atEnd(length) {
+		length++
+	}
+	return text[:length], length, closed
+}
+
+// closingQuote finds the first closing mark that is not doubled, or gives -1.
+func closingQuote(text, open, closing string) int {
+	for i := 0; i < len(text); i++ {
+		switch {
+		case open == closing && strings.HasPrefix(text[i:], `""`):
+			i++
+		case strings.HasPrefix(text[i:], closing):
+			return i
+		case strings.HasPrefix(text[i:], open):
+			return -1
+		}
+	}
+	return -1
+}

@@ -1,0 +1,145 @@
+package tablefile
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var (
+	wholeNumber  = pattern(`^([-+]?\d+)(?:\.0{1,2})?$`)
+	anyNumber    = pattern(`^[-+]?[\d.,]*\d$`)
+	notesHeading = pattern(`^(notes?|comments?|remarks?|description|details?)$`)
+	formulaError = pattern(`^#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)$`)
+)
+
+// results fills in the table's columns and each row's results, from the columns not yet taken.
+func (s *sheet) results(t *Table, header record, rows []record, taken []int) *Problem {
+	columns, problem := s.resultColumns(header, rows, taken)
+	if problem != nil {
+		return problem
+	}
+	if len(columns) > 1 {
+		if t.Columns, problem = s.headings(header, columns); problem != nil {
+			return problem
+		}
+	}
+	t.Numbers = allMatch(rows, columns, wholeNumber().MatchString)
+	if !t.Numbers && allMatch(rows, columns, anyNumber().MatchString) {
+		s.warn(rows[0].at(columns[0]), "the results are not all whole numbers, so they are labels and have no mean; write them in tenths, or without separators")
+	}
+	spellings := map[string]string{}
+	t.Rows = make([]Row, len(rows))
+	for i, r := range rows {
+		for _, column := range columns {
+			result, problem := s.result(r.at(column), t.Numbers)
+			if problem != nil {
+				return problem
+			}
+			if other, ok := spellings[fold(result.Label)]; ok && other != result.Label {
+				s.warn(r.at(column), "%s and %s are counted as two results; if they are one, spell them alike", quote(result.Label), quote(other))
+			}
+			spellings[fold(result.Label)] = result.Label
+			t.Rows[i].Results = append(t.Rows[i].Results, result)
+		}
+	}
+	return nil
+}
+
+func allMatch(rows []record, columns []int, matches func(string) bool) bool {
+	for _, r := range rows {
+		for _, column := range columns {
+			if !matches(fold(r.at(column).text)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (s *sheet) result(c cell, numbers bool) (Result, *Problem) {
+	switch {
+	case c.text == "" && s.workbook:
+		return Result{}, s.problem(c, "a result is missing from this row; write one, such as `no effect`, and unmerge any merged cells")
+	case c.text == "":
+		return Result{}, s.problem(c, "a result is missing from this row; write one, such as `no effect`")
+	case formulaError().MatchString(c.text):
+		return Result{}, s.problem(c, "%s is a spreadsheet's error, not a result; mend its formula", quote(c.text))
+	case numbers:
+		n, err := strconv.ParseInt(wholeNumber().FindStringSubmatch(fold(c.text))[1], 10, 64)
+		if err != nil {
+			return Result{}, s.problem(c, "%s is too large a number", quote(c.text))
+		}
+		return Result{Number: n}, nil
+	case isDate(c):
+		s.warn(c, "the result %s looks like a spreadsheet's date; if it was not typed so, %s", quote(c.text), retype)
+	}
+	return Result{Label: c.text}, nil
+}
+
+// resultColumns leaves out empty columns, and a column of notes that could not be results.
+func (s *sheet) resultColumns(header record, rows []record, taken []int) ([]int, *Problem) {
+	widest := 0
+	for _, r := range rows {
+		widest = max(widest, len(r))
+	}
+	filled := func(text string) bool { return text != "" }
+	var columns []int
+	for column := range widest {
+		used := slices.IndexFunc(rows, func(r record) bool { return filled(r.at(column).text) })
+		if used < 0 || slices.Contains(taken, column) {
+			continue
+		}
+		var title cell
+		if header != nil {
+			title = header.at(column)
+		}
+		switch {
+		case len(columns) == 0:
+		case title.text == "":
+			return nil, s.problem(rows[used].at(column), "%s is in a column with no heading; head the column, "+
+				"or put quotation marks round a cell that has a comma in it, as in \"6,7,8\"", quote(rows[used].at(column).text))
+		case readHeading(title.text).bare() && header.at(column-1).text == "":
+			return nil, s.problem(title, "a second table starts here; give each table a file or a sheet of its own")
+		case notesHeading().MatchString(fold(title.text)) &&
+			(!allMatch(rows, []int{column}, filled) || allMatch(rows, columns, wholeNumber().MatchString)):
+			s.warn(title, "the column %s was taken for notes, not results", quote(title.text))
+			continue
+		}
+		columns = append(columns, column)
+	}
+	for column, title := range header {
+		if title.text != "" && !slices.Contains(taken, column) && len(columns) > 0 &&
+			!slices.ContainsFunc(rows, func(r record) bool { return filled(r.at(column).text) }) {
+			s.warn(title, "the column %s is empty, and was left out", quote(title.text))
+		}
+	}
+	if len(columns) == 0 {
+		return nil, s.problem(rows[0][0], "this table has no column of results")
+	}
+	return columns, nil
+}
+
+func (s *sheet) headings(header record, columns []int) ([]string, *Problem) {
+	var headings []string
+	for _, column := range columns {
+		c := header.at(column)
+		switch {
+		case c.text == "":
+			return nil, s.problem(c, "each column of a two-way table needs a heading")
+		case isDate(c):
+			// Unlike a range, odds may run either way: 2 January was 1-2 or 2-1.
+			return nil, s.problem(c, "the heading %s looks like a date or time that a spreadsheet made of odds such as 1-2; "+
+				"format the row as text and type it again", quote(c.text))
+		}
+		text := c.text
+		if closed().MatchString(fold(text)) {
+			text = strings.NewReplacer("–", "-", "—", "-", "−", "-").Replace(text) // so that column=2-1 can be typed
+		}
+		if slices.Contains(headings, text) {
+			return nil, s.problem(c, "two columns are headed %s; rename one, or if the table runs on beside itself, put its rows below each other", quote(text))
+		}
+		headings = append(headings, text)
+	}
+	return headings, nil
+}

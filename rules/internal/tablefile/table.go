@@ -1,0 +1,161 @@
+package tablefile
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// table reads the sheet's table, on the given dice if there are any.
+func (s *sheet) table(given string) (*Table, *Problem) {
+	if problem := s.checkSize(); problem != nil {
+		return nil, problem
+	}
+	l, _ := s.findLayout()
+	rows, problem := s.rows(l)
+	if problem != nil {
+		return nil, problem
+	}
+	t := &Table{Title: s.name, Line: rows[0][0].line}
+	if l.header != nil {
+		t.Line = l.header[0].line
+	}
+	if len(l.above) > 0 && (t.Title == "" || s.workbook) {
+		t.Title = clip(strings.TrimLeft(l.above[0].String(), "# "), 200)
+	}
+	taken, rollsOf := keyColumns(l, rows), s.keys
+	if l.weighted {
+		taken, rollsOf = s.weightColumns(l), s.weigh
+		if rows, problem = s.withoutTotal(l, rows); problem != nil {
+			return nil, problem
+		}
+	}
+	if problem = s.results(t, l.header, rows, taken); problem != nil {
+		return nil, problem
+	}
+	var keys [][]Span
+	if t.Dice, keys, problem = rollsOf(l, rows, given); problem != nil {
+		return nil, problem
+	}
+	for i := range t.Rows {
+		t.Rows[i].Line, t.Rows[i].Keys = rows[i].at(l.column).line, keys[i]
+	}
+	t.Rows = slices.DeleteFunc(t.Rows, func(r Row) bool { return len(r.Keys) == 0 })
+	for _, line := range s.lines {
+		t.Lines = append(t.Lines, clip(line, maxSource))
+	}
+	slices.SortStableFunc(s.warnings, func(a, b *Problem) int { return a.Line - b.Line })
+	t.Warnings = s.warnings
+	return t, nil
+}
+
+var (
+	lowHeading  = pattern(`\b(from|min|minimum|low)\b`)
+	highHeading = pattern(`\b(to|max|maximum|high)\b`)
+)
+
+// keyColumns gives the columns that are not results. It joins From and To columns into one key.
+func keyColumns(l layout, rows []record) []int {
+	taken := []int{l.column}
+	if l.header.first() == l.column {
+		taken = append(taken, l.column-1) // row numbers, if anything
+	}
+	if l.weighted || len(l.header) < l.column+3 || !lowHeading().MatchString(fold(l.header[l.column].text)) ||
+		!highHeading().MatchString(fold(l.header[l.column+1].text)) {
+		return taken
+	}
+	for _, r := range rows {
+		if high := r.at(l.column + 1).text; high != "" {
+			r[l.column].text += " to " + high
+		}
+	}
+	return append(taken, l.column+1)
+}
+
+// keys settles the dice, and the rolls that lead to each row.
+func (s *sheet) keys(l layout, rows []record, given string) (string, [][]Span, *Problem) {
+	top := rows[0].at(l.column)
+	var stated heading
+	if l.header != nil {
+		top = l.header.at(l.column)
+		stated = readHeading(top.text)
+	}
+	r := readRoll(given)
+	own := readRoll(stated.dice)
+	switch {
+	case given != "":
+		if r.values == nil {
+			r.top = max(r.top, own.top)
+		} else if stated.bare() && !sameDice(given, stated.dice) {
+			s.warn(top, "the file says %s, but is rolled on %s as asked", stated.dice, quote(given))
+		}
+	case stated.unclear || s.unreadDice != "":
+		return "", nil, s.problem(top, "cannot tell what dice %s means; write them in the header as in 2d6+1 or 2d20kh1, %s",
+			quote(cmp.Or(s.unreadDice, top.text)), giveDice("2d6"))
+	case stated.dice == "":
+		r = roll{top: 100}
+	default:
+		r = own
+		if !stated.bare() {
+			s.warn(top, "%s was read as a roll of %s, with nothing added", quote(top.text), stated.dice)
+		}
+	}
+	keys := make([]key, len(rows))
+	for i, row := range rows {
+		var ok bool
+		if keys[i], ok = parseKey(row.at(l.column), r.top); !ok {
+			return "", nil, s.badKey(row.at(l.column))
+		}
+	}
+	if r.text == "" {
+		return "", nil, s.noDice(top, l, keys)
+	}
+	spans, problem := s.fit(keys, r)
+	return r.text, spans, problem
+}
+
+func sameDice(a, b string) bool {
+	spelling := func(dice string) string {
+		return strings.ReplaceAll(readHeading(dice).dice, "d%", "d100")
+	}
+	return spelling(a) == spelling(b)
+}
+
+func giveDice(dice string) string {
+	return fmt.Sprintf("or give them with `--dice %s` (`on %s` in a rule file)", dice, dice)
+}
+
+// noDice refuses a table whose dice are not stated, and names the likeliest.
+func (s *sheet) noDice(at cell, l layout, keys []key) *Problem {
+	low, high := NoHigh, NoLow
+	for _, k := range keys {
+		for _, reading := range k.readings[:min(len(k.readings), 1)] {
+			for _, span := range reading {
+				for _, end := range []int64{span.Low, span.High} {
+					if end != NoLow && end != NoHigh {
+						low, high = min(low, end), max(high, end)
+					}
+				}
+			}
+		}
+	}
+	likely := "2d6"
+	switch {
+	case low == 11 && high == 66:
+		likely = "d66"
+	case low == 1 && high > 1:
+		likely = fmt.Sprintf("d%d", high)
+	case low == 0 && high > 0:
+		likely = fmt.Sprintf("d%d-1", high+1)
+	case low > 1 && low < 10 && high%low == 0 && high >= 3*low:
+		likely = fmt.Sprintf("%dd%d", low, high/low)
+	}
+	for _, note := range l.above {
+		if h := readHeading(note.String()); h.dice != "" {
+			likely = h.dice
+		}
+	}
+	return s.problem(at, "the dice are not stated, and the rows alone do not settle them; if they are %s, head the column of rolls %s, %s",
+		likely, quote(likely), giveDice(likely))
+}

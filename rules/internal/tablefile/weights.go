@@ -1,0 +1,158 @@
+package tablefile
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+)
+
+// maxWeight is the most sides of the die that weights become.
+const maxWeight = 1_000_000_000
+
+var (
+	weightHeading = pattern(`^weight(s|ing)?( ?\(?%\)?)?:?$`)
+	weightText    = pattern(`^\+?(\d{1,18}|\d{0,18}[.,]\d{1,20}|\d{1,9}/[1-9]\d{0,8}) ?(%?)$`)
+	thousands     = pattern(`^[1-9]\d{0,2}[.,]\d{3}$`)
+	totalLabel    = pattern(`^((grand )?totals?|sum):?$`)
+)
+
+func isWeightHeading(c cell) bool {
+	return len(c.text) < 40 && weightHeading().MatchString(fold(c.text))
+}
+
+func isWeight(c cell) bool {
+	return c.date.IsZero() && len(c.text) < 60 && weightText().MatchString(fold(c.text))
+}
+
+// weightOf reads a cell of which isWeight is true.
+func weightOf(c cell) (weight *big.Rat, digits string, percent bool) {
+	match := weightText().FindStringSubmatch(fold(c.text))
+	digits = match[1]
+	if above, under, ok := strings.Cut(digits, "/"); ok {
+		return big.NewRat(whole(above), whole(under)), digits, match[2] != "" // SetString would read 010/3 as octal
+	}
+	weight, _ = new(big.Rat).SetString(strings.Replace(digits, ",", ".", 1))
+	return weight, digits, match[2] != ""
+}
+
+// weightColumns gives the columns that are not results: the weights, and any rolls or row numbers.
+func (s *sheet) weightColumns(l layout) []int {
+	taken := []int{l.column}
+	left := 0
+	for i, c := range l.header {
+		if i != l.column && c.text != "" {
+			left++
+		}
+	}
+	for i, c := range l.header {
+		switch {
+		case i == l.column:
+		case c.text == "":
+			taken = append(taken, i)
+		case left > 1 && (isRollHeading(c) || slices.Contains([]string{"#", "id", "no", "no."}, fold(c.text))):
+			s.warn(c, "the column %s is left out, since the weights give the odds; if they are not meant to, rename %s",
+				quote(c.text), quote(l.header[l.column].text))
+			taken, left = append(taken, i), left-1
+		}
+	}
+	return taken
+}
+
+// withoutTotal drops a last row that only adds up the others.
+func (s *sheet) withoutTotal(l layout, rows []record) ([]record, *Problem) {
+	last, others := rows[len(rows)-1], rows[:len(rows)-1]
+	named := slices.ContainsFunc(last, func(c cell) bool { return totalLabel().MatchString(fold(c.text)) })
+	if len(others) == 0 || !named && last.wide() {
+		return rows, nil
+	}
+	sum := new(big.Rat)
+	for _, r := range others {
+		weight, _, _ := weightOf(r[l.column])
+		if sum.Add(sum, weight).Denom().BitLen() > 128 {
+			return nil, s.tooFine(r[l.column])
+		}
+	}
+	if total, _, _ := weightOf(last[l.column]); total.Cmp(sum) != 0 {
+		return nil, s.problem(last[l.column], "this row looks like a total, but is not the sum of the weights above; remove it, or name its result")
+	}
+	s.warn(last[last.first()], "this row was taken for the total of the weights, not a result")
+	return others, nil
+}
+
+func (s *sheet) tooFine(at cell) *Problem {
+	return s.problem(at, "as whole numbers these weights add up to more than 1,000,000,000; round them to fewer digits")
+}
+
+// weigh turns weights into the faces of one die. A row of weight 0 gets none.
+func (s *sheet) weigh(l layout, rows []record, given string) (string, [][]Span, *Problem) {
+	top := l.header[l.column]
+	if given != "" {
+		return "", nil, s.problem(top, "this table has weights, so it cannot be rolled on %s; leave the dice out", quote(given))
+	}
+	weights, problem := s.weights(l, rows)
+	if problem != nil {
+		return "", nil, problem
+	}
+	// The largest unit of which every weight is a whole number.
+	above, under := new(big.Int), big.NewInt(1)
+	for _, weight := range weights {
+		above.GCD(nil, nil, above, weight.Num())
+		shared := new(big.Int).GCD(nil, nil, under, weight.Denom())
+		if under.Mul(under, shared.Quo(weight.Denom(), shared)).BitLen() > 128 {
+			return "", nil, s.tooFine(top)
+		}
+	}
+	if above.Sign() == 0 {
+		return "", nil, s.problem(top, "every weight is 0, so no result can come up")
+	}
+	unit := new(big.Rat).SetFrac(above, under)
+	keys := make([][]Span, len(rows))
+	var total int64
+	for i, weight := range weights {
+		faces := weight.Quo(weight, unit).Num()
+		if faces.Cmp(big.NewInt(maxWeight-total)) > 0 {
+			return "", nil, s.tooFine(top)
+		}
+		if faces.Sign() == 0 {
+			s.warn(rows[i][l.column], "this row has a weight of 0, so it never comes up")
+			continue
+		}
+		keys[i] = []Span{{total + 1, total + faces.Int64()}}
+		total += faces.Int64()
+	}
+	return fmt.Sprintf("d(%d)", total), keys, nil
+}
+
+func (s *sheet) weights(l layout, rows []record) ([]*big.Rat, *Problem) {
+	var weights []*big.Rat
+	var doubtful []cell
+	decimalMarks, percents, sum := "", 0, 0.0
+	for _, r := range rows {
+		c := r[l.column]
+		weight, digits, percent := weightOf(c)
+		if thousands().MatchString(digits) && !c.number && !percent {
+			doubtful = append(doubtful, c)
+		} else if i := strings.IndexAny(digits, ".,"); i >= 0 && !strings.Contains(decimalMarks, digits[i:i+1]) {
+			decimalMarks += digits[i : i+1]
+		}
+		if percent {
+			percents++
+		}
+		if weights = append(weights, weight); percents != 0 && percents != len(weights) {
+			return nil, s.problem(c, "some weights are percentages and some are not; write them all one way")
+		}
+		value, _ := weight.Float64()
+		sum += value
+	}
+	for _, c := range doubtful {
+		// If all are written so, their shares are the same either way.
+		if !strings.ContainsAny(c.text, decimalMarks) && len(doubtful) < len(rows) {
+			return nil, s.problem(c, "%s may be thousands or a decimal; write it without the mark, or with a fourth decimal place", quote(c.text))
+		}
+	}
+	if percents > 0 && (sum < 99.999 || sum > 100.001) {
+		s.warn(l.header[l.column], "these percentages add up to %.6g, not 100; each was taken as its share of that", sum)
+	}
+	return weights, nil
+}

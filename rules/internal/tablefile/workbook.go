@@ -1,0 +1,152 @@
+package tablefile
+
+import (
+	"archive/zip"
+	"bytes"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// maxUnzipped bounds a workbook's parts, and its text once shared strings are written out.
+const maxUnzipped = 16 << 20
+
+type workbook struct {
+	*excelize.File
+	from1904 bool
+	budget   int // of bytes of text; a cell or row costs some even when empty
+}
+
+// readWorkbook gives a sheet for each worksheet. It uses only excelize's streaming
+// reader: the other fills in every empty cell, so one stray far corner costs gigabytes.
+func readWorkbook(data []byte) (sheets []*sheet, problem *Problem) {
+	damaged := fileProblem("this workbook is damaged, or is not an .xlsx file; save it again, or as CSV")
+	defer func() {
+		if recover() != nil { // excelize trusts the indexes that a file gives it
+			sheets, problem = nil, damaged
+		}
+	}()
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, damaged
+	}
+	var size uint64
+	for _, part := range archive.File {
+		if size += min(part.UncompressedSize64, maxUnzipped+1); size > maxUnzipped {
+			return nil, fileProblem("a workbook may be at most 16 MB unzipped; save the table in a file of its own")
+		}
+	}
+	file, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnzipped, UnzipXMLSizeLimit: maxUnzipped})
+	if err != nil {
+		return nil, damaged
+	}
+	defer file.Close()
+	book := &workbook{File: file, budget: maxUnzipped}
+	if props, err := file.GetWorkbookProps(); err == nil && props.Date1904 != nil {
+		book.from1904 = *props.Date1904
+	}
+	for _, name := range file.GetSheetList() {
+		stored, err := book.rows(name, true)
+		var shown [][]string
+		if err == nil {
+			shown, err = book.rows(name, false)
+		}
+		if book.budget < 0 {
+			return nil, tooLarge()
+		}
+		if err != nil || len(shown) != len(stored) {
+			return nil, damaged
+		}
+		visible, _ := file.GetSheetVisible(name)
+		s := &sheet{name: tidy(name), hidden: !visible, workbook: true}
+		for i := range stored {
+			s.addWorkbookRow(stored[i], shown[i], book.from1904)
+		}
+		sheets = append(sheets, s)
+	}
+	if len(sheets) == 0 {
+		return nil, damaged
+	}
+	return sheets, nil
+}
+
+// rows gives a worksheet's cells as stored or as shown, and stops once the budget is spent.
+func (w *workbook) rows(name string, stored bool) ([][]string, error) {
+	const cellCost, rowCost = 16, 4
+	rows, err := w.Rows(name)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var all [][]string
+	for w.budget >= 0 && rows.Next() {
+		cells, err := rows.Columns(excelize.Options{RawCellValue: stored})
+		if err != nil {
+			return nil, err
+		}
+		w.budget -= rowCost
+		for _, text := range cells {
+			w.budget -= cellCost + len(text)
+		}
+		all = append(all, cells)
+	}
+	return all, rows.Error()
+}
+
+func (s *sheet) addWorkbookRow(stored, shown []string, from1904 bool) {
+	var row record
+	var line strings.Builder
+	column := 1
+	for i, value := range stored {
+		text := value
+		if i < len(shown) {
+			text = shown[i]
+		}
+		c := workbookCell(value, text, from1904)
+		c.line, c.column = len(s.lines)+1, column
+		row = append(row, c)
+		if i > 0 {
+			line.WriteString(" | ")
+		}
+		line.WriteString(strings.ReplaceAll(c.text, "\n", " "))
+		column += utf8.RuneCountInString(c.text) + len(" | ")
+	}
+	s.lines = append(s.lines, line.String())
+	s.add(row)
+}
+
+var shownAsNumber = pattern(`^\(?[-+]?[\d,. ]*\d(E[-+]\d+| ?/ ?\d+)? ?%?\)?$`)
+
+// workbookCell tells a date from a number by whether what is shown is the number stored.
+func workbookCell(stored, shown string, from1904 bool) cell {
+	c := cell{text: tidy(shown)}
+	value, err := strconv.ParseFloat(stored, 64)
+	if err != nil || math.IsInf(value, 0) || math.IsNaN(value) {
+		return c
+	}
+	digits := strings.Map(func(r rune) rune {
+		if r < '0' || r > '9' {
+			return -1
+		}
+		return r
+	}, shown)
+	const year1927, year2119 = 10_000, 80_000
+	isDate := value > year1927 && value < year2119 && shown != stored && !strings.HasPrefix(digits, strconv.Itoa(int(value))[:4])
+	isTime := value >= 0 && value < 10 && strings.Contains(shown, ":")
+	switch {
+	case isDate || isTime:
+		c.date, _ = excelize.ExcelDateToTime(value, from1904)
+	case shown == stored && len(shown) < 15 && !strings.ContainsAny(shown, "eE"):
+		c.number = true
+	case value == math.Trunc(value) && strings.Trim(c.text, "+-0123456789") == "" && value < 1e15:
+		// A format such as 00 or 0+ is part of the key.
+	case shownAsNumber().MatchString(c.text):
+		// What is shown may be rounded. A spreadsheet is good to 15 digits.
+		value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 15, 64), 64)
+		c.text, c.number = strconv.FormatFloat(value, 'f', -1, 64), true
+	}
+	return c
+}
