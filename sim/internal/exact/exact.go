@@ -54,7 +54,12 @@ const slightWork = 20_000_000
 // Solve returns the joint distribution of a program's result. Its error is an
 // *ir.Fault that some trial can reach, the context's error, or wraps ErrTooLarge.
 func Solve(ctx context.Context, p *ir.Program, maxSteps int64) (*Solution, error) {
-	return solve(ctx, p, code.Solving, graph.Limits{Work: maxWork, RegionWork: regionWork, Bytes: maxBytes, Steps: maxSteps})
+	return SolveWithin(ctx, p, maxSteps, maxWork)
+}
+
+// SolveWithin is Solve with a budget of its own, as in prob.Budget.
+func SolveWithin(ctx context.Context, p *ir.Program, maxSteps, work int64) (*Solution, error) {
+	return solve(ctx, p, code.Solving, graph.Limits{Work: work, RegionWork: min(regionWork, work/8), Bytes: maxBytes, Steps: maxSteps})
 }
 
 type solver struct {

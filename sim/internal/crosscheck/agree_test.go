@@ -1,0 +1,248 @@
+package crosscheck
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/tableodds/tableodds/rules"
+	"github.com/tableodds/tableodds/rules/ir"
+	"github.com/tableodds/tableodds/sim/internal/engine"
+	"github.com/tableodds/tableodds/sim/internal/exact"
+	"github.com/tableodds/tableodds/sim/internal/fast"
+	"github.com/tableodds/tableodds/sim/internal/plain"
+	"github.com/tableodds/tableodds/sim/internal/rng"
+	"github.com/tableodds/tableodds/sim/internal/words"
+)
+
+// surprise is how unlikely a count must be to fail a test: about 6.5 standard
+// errors. At 20,000 trials a d6 that shows a face 19% of the time goes beyond it.
+const surprise = 1e-10
+
+const discarded = "discarded"
+
+// counts are trials by their whole result.
+type counts map[string]int64
+
+type sink struct {
+	results words.Table
+	trials  []int64
+}
+
+func (s *sink) Add(result []int64, trials int64) error {
+	i, added := s.results.Add(result)
+	if added {
+		s.trials = append(s.trials, 0)
+	}
+	s.trials[i] += trials
+	return nil
+}
+
+func play(plan engine.Plan, p *ir.Program, trials int64) (counts, error) {
+	var s sink
+	stream := rng.ForBlock(1, p.Fingerprint(), 0)
+	if err := plan.NewPlayer().Play(context.Background(), &stream, trials, &s); err != nil {
+		return nil, err
+	}
+	c := counts{}
+	for i, n := range s.trials {
+		c[fmt.Sprint(s.results.At(i))], trials = n, trials-n
+	}
+	if trials != 0 {
+		c[discarded] = trials
+	}
+	return c, nil
+}
+
+func (c counts) total() (total int64) {
+	for _, n := range c {
+		total += n
+	}
+	return total
+}
+
+func lower(t testing.TB, text, rule string) *ir.Program {
+	t.Helper()
+	file, err := new(rules.Loader).Parse("test.odds", []byte(text))
+	if err != nil {
+		t.Fatalf("%v\n%s", err, text)
+	}
+	for _, r := range file.Rules {
+		if r.Name == rule {
+			c, err := r.Bind("")
+			if err != nil {
+				t.Fatalf("%v\n%s", err, text)
+			}
+			return c.Program
+		}
+	}
+	t.Fatalf("no rule %s in\n%s", rule, text)
+	return nil
+}
+
+// unlikely reports whether k in n is too far from what p gives.
+func unlikely(k, n int64, p float64) bool {
+	if p <= 0 || p >= 1 {
+		return p <= 0 && k > 0 || p >= 1 && k < n
+	}
+	if mean, variance := float64(n)*p, float64(n)*p*(1-p); variance > 1e4 {
+		return distuv.UnitNormal.Survival(math.Abs(float64(k)-mean)/math.Sqrt(variance)) < surprise
+	}
+	atMost := distuv.Binomial{N: float64(n), P: p}.CDF(float64(k))
+	atLeast := distuv.Binomial{N: float64(n), P: 1 - p}.CDF(float64(n - k))
+	return atMost < surprise || atLeast < surprise && p > 1e-15 || k > 0 && p <= 1e-15
+}
+
+// fits tests each result's count against its odds, and then all of them together.
+func fits(c counts, odds map[string]float64) error {
+	n := c.total()
+	for result, k := range c {
+		if odds[result] == 0 {
+			return fmt.Errorf("%s came up %d times, but cannot", result, k)
+		}
+	}
+	var chi, cells, rareCount, rareExpected float64
+	for result, p := range odds {
+		k, expected := c[result], p*float64(n)
+		if (k > 0 || expected > 10) && unlikely(k, n, p) {
+			return fmt.Errorf("%s came up %d times, for %.2f expected", result, k, expected)
+		}
+		if expected < 30 {
+			rareCount, rareExpected = rareCount+float64(k), rareExpected+expected
+		} else {
+			chi, cells = chi+math.Pow(float64(k)-expected, 2)/expected, cells+1
+		}
+	}
+	if cells > 0 && rareExpected > 0 && unlikely(int64(rareCount), n, rareExpected/float64(n)) {
+		return fmt.Errorf("rare results came up %v times, for %.2f expected", rareCount, rareExpected)
+	}
+	if cells > 1 && (distuv.ChiSquared{K: cells}).Survival(chi) < surprise {
+		return fmt.Errorf("chi-squared is %.1f on %v results", chi, cells)
+	}
+	return nil
+}
+
+// alike tests whether two samples could have one distribution.
+func alike(a, b counts) error {
+	share := float64(a.total()) / float64(a.total()+b.total())
+	for _, c := range []counts{a, b} {
+		for result := range c {
+			if both := a[result] + b[result]; both > 10 && unlikely(a[result], both, share) {
+				return fmt.Errorf("%s came up %d times in %d, and %d in %d", result, a[result], a.total(), b[result], b.total())
+			}
+		}
+	}
+	return nil
+}
+
+func oddsOf(s *exact.Solution) map[string]float64 {
+	odds := map[string]float64{discarded: s.Discarded.Float()}
+	for _, outcome := range s.Outcomes {
+		odds[fmt.Sprint(outcome.Result)] = outcome.Chance.Float()
+	}
+	return odds
+}
+
+// tunings take the fast engine down each of its paths.
+var tunings = []struct {
+	name string
+	fast.Tuning
+}{
+	{"with a large graph", fast.Tuning{GraphWork: 200_000, TableWork: 50_000}},
+	{"with a small graph", fast.Tuning{GraphWork: 700, TableWork: 2000}},
+	{"with only tables", fast.Tuning{TableWork: 100_000}},
+	{"with only code", fast.Tuning{}},
+}
+
+func playFast(p *ir.Program, trials int64, tuning fast.Tuning) (counts, error) {
+	plan, err := fast.NewTuned(context.Background(), p, 100*trials, ir.DefaultMaxSteps, tuning)
+	if err != nil {
+		return nil, err
+	}
+	return play(plan, p, trials)
+}
+
+// A verdict is how a program was checked.
+type verdict int
+
+const (
+	solved verdict = iota
+	sampled
+	faulted
+)
+
+// agree plays a program on every engine, and returns the first disagreement.
+func agree(p *ir.Program, plainTrials, fastTrials int64) (verdict, error) {
+	reference, plainFault := play(plain.New(p, ir.DefaultMaxSteps), p, plainTrials)
+	solution, err := exact.SolveWithin(context.Background(), p, ir.DefaultMaxSteps, 3_000_000)
+	result, check := solved, func(c counts) error { return fits(c, oddsOf(solution)) }
+	switch {
+	case plainFault != nil && err == nil:
+		return faulted, fmt.Errorf("only the exact engine missed this: %w", plainFault)
+	case plainFault != nil:
+		result, check = faulted, func(counts) error { return nil }
+	case err != nil:
+		result, check = sampled, func(c counts) error { return alike(reference, c) }
+	default:
+		total := solution.Unresolved.Float()
+		for _, p := range oddsOf(solution) {
+			total += p
+		}
+		if math.Abs(total-1) > 1e-12 {
+			return solved, fmt.Errorf("the exact odds add up to %v", total)
+		}
+		if err := check(reference); err != nil {
+			return solved, fmt.Errorf("plain against exact: %w", err)
+		}
+	}
+	for _, tuning := range tunings {
+		c, fault := playFast(p, fastTrials, tuning.Tuning)
+		switch {
+		case fault == nil:
+			if plainFault != nil && faultsOften(p) {
+				return result, fmt.Errorf("fast %s missed this: %w", tuning.name, plainFault)
+			}
+			if err := check(c); err != nil {
+				return result, fmt.Errorf("fast %s: %w", tuning.name, err)
+			}
+		case err == nil:
+			return result, fmt.Errorf("fast %s has a fault that cannot happen: %w", tuning.name, fault)
+		}
+		if tuning.GraphWork > 0 {
+			continue
+		}
+		tuning.Interpret = true
+		again, faultAgain := playFast(p, fastTrials, tuning.Tuning)
+		if !maps.Equal(c, again) || fmt.Sprint(fault) != fmt.Sprint(faultAgain) {
+			return result, fmt.Errorf("fast %s differs without native code: %v, and %v", tuning.name, fault, faultAgain)
+		}
+	}
+	return result, nil
+}
+
+// faultsOften reports whether the plain engine faults in at least 10 of 200 trials.
+func faultsOften(p *ir.Program) bool {
+	player, stream, faults := plain.New(p, ir.DefaultMaxSteps).NewPlayer(), rng.ForBlock(2, p.Fingerprint(), 0), 0
+	for range 200 {
+		if player.Play(context.Background(), &stream, 1, new(sink)) != nil {
+			faults++
+		}
+	}
+	return faults >= 10
+}
+
+func TestABiasedDieIsCaught(t *testing.T) {
+	fair := lower(t, "rule main { return d6 }", "main")
+	solution, err := exact.Solve(context.Background(), fair, ir.DefaultMaxSteps)
+	if err != nil {
+		t.Fatal(err)
+	}
+	biased, _ := playFast(lower(t, "rule main { return if chance(3) then 6 else d6 }", "main"), 20_000, fast.Tuning{})
+	if fits(biased, oddsOf(solution)) == nil {
+		t.Error("a die that shows 6 in 19% of rolls passed for a fair one")
+	}
+}

@@ -1,0 +1,54 @@
+package crosscheck
+
+import (
+	"flag"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"sync/atomic"
+	"testing"
+
+	"github.com/tableodds/tableodds/sim/internal/randomrule"
+)
+
+var (
+	programs     = flag.Int("programs", 200, "how many generated programs to check")
+	firstProgram = flag.Int("first", 0, "the seed of the first generated program")
+)
+
+func TestGeneratedPrograms(t *testing.T) {
+	count := *programs
+	if testing.Short() {
+		count /= 10
+	}
+	var verdicts [3]atomic.Int64
+	t.Cleanup(func() {
+		t.Logf("%d solved exactly, %d only sampled, %d with faults", verdicts[solved].Load(), verdicts[sampled].Load(), verdicts[faulted].Load())
+		if 2*verdicts[solved].Load() < int64(count) {
+			t.Error("fewer than half the programs were checked against exact odds")
+		}
+	})
+	workers := runtime.GOMAXPROCS(0)
+	for worker := range workers {
+		t.Run(fmt.Sprint(worker), func(t *testing.T) {
+			t.Parallel()
+			for seed := *firstProgram + worker; seed < *firstProgram+count; seed += workers {
+				verdicts[checkGenerated(t, seed)].Add(1)
+			}
+		})
+	}
+}
+
+func checkGenerated(t *testing.T, seed int) verdict {
+	text := randomrule.File().Example(seed)
+	defer func() {
+		if r := recover(); r != nil {
+			t.Errorf("program %d: panic: %v\n%s\n%s", seed, r, text, debug.Stack())
+		}
+	}()
+	result, err := agree(lower(t, text, randomrule.Main), 1000, 2500)
+	if err != nil {
+		t.Errorf("program %d: %v\n%s", seed, err, text)
+	}
+	return result
+}
