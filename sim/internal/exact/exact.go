@@ -51,6 +51,9 @@ var enough, ample = prob.About(1e-15), prob.About(1e-22)
 
 const slightWork = 20_000_000
 
+// pauses gives states to a loop that rolls nothing, so that it can be seen to go round for ever.
+const pauses = 64
+
 // Solve returns the joint distribution of a program's result. Its error is an
 // *ir.Fault that some trial can reach, the context's error, or wraps ErrTooLarge.
 func Solve(ctx context.Context, p *ir.Program, maxSteps int64) (*Solution, error) {
@@ -73,6 +76,7 @@ type solver struct {
 
 func solve(ctx context.Context, p *ir.Program, purpose code.Purpose, limits graph.Limits) (*Solution, error) {
 	explorer := graph.NewExplorer(ctx, code.Compile(p, purpose), limits)
+	explorer.Machine.Pauses = pauses
 	s := solver{Graph: explorer.Start(), ctx: ctx, limits: limits, tried: purpose == code.Ending}
 	err := s.explore()
 	if ctx.Err() != nil {

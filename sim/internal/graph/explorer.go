@@ -91,7 +91,7 @@ func (e *Explorer) liveAt(region *code.Region, pc int32) []code.Slot {
 }
 
 // odds returns the distribution of the draw that the machine is at, or nil if it
-// is too large. It is certain for a fault, and for a region that is not fused.
+// is too large. It is certain for a fault, a pause, and a region that is not fused.
 func (e *Explorer) odds(pc int32) (*prob.Dist, *ir.Fault) {
 	in, w := &e.Code.Instrs[pc], e.Machine.Words
 	switch in.Op {
@@ -99,6 +99,8 @@ func (e *Explorer) odds(pc int32) (*prob.Dist, *ir.Fault) {
 		if odds := e.RegionOdds(in.N); odds != nil {
 			return odds, nil
 		}
+		return e.certain, nil
+	case code.Tick:
 		return e.certain, nil
 	case code.Die:
 		return e.die(w[in.A]), nil

@@ -141,7 +141,7 @@ func (g *Graph) Expand(state int32, outcomes int) bool {
 		m.Load(values, slots)
 		next, row, failed := pc+1, odds.Row(i), fault
 		switch {
-		case odds == g.certain: // a fault, or a region to be played through
+		case odds == g.certain: // a fault, a pause, or a region to be played through
 		case in.Op == code.Fuse:
 			next, failed = in.To+1, m.Apply(&g.Code.Regions[in.N], row)
 		case in.Op == code.Draw:

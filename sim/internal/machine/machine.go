@@ -26,6 +26,7 @@ type Machine struct {
 	Tables  []*Table           // by region, for those that have one
 	Visit   func(region int32) // if set, is told of each region entered in play
 	Goal    int32              // when exploring, the Join to stop at
+	Pauses  int                // when exploring, how many more times a long while loop may stop as if at a draw
 	Err     error              // after Failed: an *ir.Fault, or the context's error
 
 	maxSteps, reserve int64
@@ -148,7 +149,14 @@ func (m *Machine) run(pc int32, once bool) (int32, Stop) {
 				next = in.To
 			}
 		case code.Tick:
-			if m.Fuel -= int64(in.N); m.Fuel < 0 && !m.refuel(pc) {
+			if m.Fuel -= int64(in.N); m.Fuel >= 0 {
+				break
+			}
+			if m.Pauses > 0 && in.Node.Op == ir.While && m.Steps() < m.maxSteps {
+				m.Pauses--
+				return pc, AtDraw
+			}
+			if !m.refuel(pc) {
 				return pc, Failed
 			}
 		case code.Join:
