@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/tableodds/tableodds/reports/internal/booklet"
@@ -58,14 +59,34 @@ func smallPrint(h *sim.Header, assumptions []sim.Assumption, more ...string) str
 	if len(assumptions) > 0 {
 		values := make([]string, len(assumptions))
 		for i, a := range assumptions {
-			values[i] = a.Name + " = " + a.Value
+			values[i] = strings.TrimSuffix(a.Name+" = "+a.Value, " = ")
 		}
 		parts = append(parts, "Assumed: "+strings.Join(values, ", ")+".")
 	}
-	for _, n := range runNotes(h) {
+	const mostWarnings = 4
+	notes := runNotes(h)
+	for _, n := range notes[:min(len(notes), mostWarnings)] {
 		parts = append(parts, n.String())
 	}
+	if len(notes) > mostWarnings {
+		parts = append(parts, "The tables have "+plural(len(notes)-mostWarnings, "more warning")+".")
+	}
 	return sentences(parts...)
+}
+
+// assumedBy lists what some cases assume, without the value where they differ on it.
+func assumedBy(cases []*sim.Result) []sim.Assumption {
+	var all []sim.Assumption
+	for _, r := range cases {
+		for _, a := range r.Assumptions {
+			if i := slices.IndexFunc(all, func(b sim.Assumption) bool { return a.Name == b.Name }); i < 0 {
+				all = append(all, a)
+			} else if all[i].Value != a.Value {
+				all[i].Value = ""
+			}
+		}
+	}
+	return all
 }
 
 // subjectLine names a case under a chart's title.

@@ -24,14 +24,12 @@ func drawResults(w io.Writer, r *sim.Results, o Options) error {
 		return err
 	}
 	var charts []chart.Chart
-	var assumptions []sim.Assumption
 	var warnings []string
 	for _, cases := range alikeCases(r.Results) {
 		for _, p := range newLineup(&r.Header, cases).pictures(o.Plot) {
 			charts = append(charts, p.Chart)
 		}
 		for _, c := range cases {
-			assumptions = appendNew(assumptions, c.Assumptions...)
 			if c.Endless > 0 {
 				warnings = appendNew(warnings, "Some trials never end, and are in none of the outcomes.")
 			}
@@ -48,7 +46,7 @@ func drawResults(w io.Writer, r *sim.Results, o Options) error {
 		o.warn(message)
 		charts, warnings = charts[:mostCharts], append(warnings, "O"+message[1:]+".")
 	}
-	return writePicture(w, chart.Page{Charts: charts, Heading: chart.Heading{Note: smallPrint(&r.Header, assumptions, warnings...)}}, o)
+	return writePicture(w, chart.Page{Charts: charts, Heading: chart.Heading{Note: smallPrint(&r.Header, assumedBy(r.Results), warnings...)}}, o)
 }
 
 func appendNew[T comparable](list []T, items ...T) []T {

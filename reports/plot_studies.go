@@ -23,11 +23,7 @@ func drawComparison(w io.Writer, c *sim.Comparison, o Options) error {
 		more = append(more, fmt.Sprintf("Only the first %d of %d figures are drawn.", mostCharts, len(charts)))
 		charts = charts[:mostCharts]
 	}
-	var assumptions []sim.Assumption
-	for _, r := range c.Results {
-		assumptions = appendNew(assumptions, r.Assumptions...)
-	}
-	return writePicture(w, chart.Page{Charts: charts, Heading: chart.Heading{Note: smallPrint(&c.Header, assumptions, more...)}}, o)
+	return writePicture(w, chart.Page{Charts: charts, Heading: chart.Heading{Note: smallPrint(&c.Header, assumedBy(c.Results), more...)}}, o)
 }
 
 // differenceCharts puts all the chances on one axis, in percentage points. Each other figure has units

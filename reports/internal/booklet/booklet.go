@@ -70,7 +70,7 @@ func Write(ctx context.Context, w io.Writer, d *doc.Document, warn func(string))
 }
 
 func layOut(ctx context.Context, d *doc.Document) ([]*page, error) {
-	covered := d.Title != "" && slices.ContainsFunc(d.Sections, func(s doc.Section) bool { return len(s.Pictures) > 0 })
+	covered := d.Title != "" && slices.ContainsFunc(d.Sections, illustrated)
 	body := newFlow()
 	body.chapters = covered
 	if !covered && d.Title != "" {

@@ -1,6 +1,8 @@
 package booklet
 
 import (
+	"slices"
+
 	"github.com/tableodds/tableodds/reports/internal/canvas"
 	"github.com/tableodds/tableodds/reports/internal/doc"
 )
@@ -109,12 +111,24 @@ func (f *flow) section(s doc.Section) {
 	}
 	f.facts(s.Facts)
 	f.notes(s.Notes)
-	for _, t := range s.Tables {
-		f.table(t)
+	for _, panel := range printed(s) {
+		for _, t := range panel.Tables {
+			f.table(t)
+		}
+		for _, p := range panel.Pictures {
+			f.picture(p)
+		}
 	}
-	for _, p := range s.Pictures {
-		f.picture(p)
-	}
+}
+
+// printed is a section's tables and pictures, less those that a screen shows only when asked.
+func printed(s doc.Section) []doc.Panel {
+	panels := append([]doc.Panel{{Tables: s.Tables, Pictures: s.Pictures}}, s.Panels...)
+	return slices.DeleteFunc(panels, func(p doc.Panel) bool { return p.Fold != "" })
+}
+
+func illustrated(s doc.Section) bool {
+	return slices.ContainsFunc(printed(s), func(p doc.Panel) bool { return len(p.Pictures) > 0 })
 }
 
 func (f *flow) facts(facts []doc.Fact) {
