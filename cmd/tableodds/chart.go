@@ -3,11 +3,11 @@ package main
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/spf13/pflag"
 
 	"github.com/tableodds/tableodds/reports"
+	"github.com/tableodds/tableodds/sim"
 )
 
 func chartCommand() command {
@@ -35,15 +35,12 @@ the columns. Several variants make an axis too. It also takes a saved run.`,
 				if err := o.check(c, targets); err != nil {
 					return err
 				}
-				axes := len(q.over)
-				if len(q.variants) > 1 || slices.Contains(q.variants, "all") {
-					axes++
-				}
-				if axes > 2 {
-					return usagef("a chart has room for two axes, counting the variants as one; hold the others still with --set")
-				}
-				if axes == 0 && len(targets) == 1 && !isSavedRun(targets[0]) {
+				if len(q.over) == 0 && len(q.variants) == 0 && len(targets) == 1 && !isSavedRun(targets[0]) {
 					return usagef("a chart needs an axis: add --sweep NAME=1..6 or --variant all; `tableodds list %s` names the settings", shellQuote(targets[0]))
+				}
+				q.usable = func(r *sim.Results) error {
+					_, err := r.Grid()
+					return err
 				}
 				results, runErr := q.results(ctx, c, targets)
 				if results == nil {

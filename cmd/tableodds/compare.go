@@ -66,7 +66,11 @@ func compareCases(ctx context.Context, c *console, q *question, targets []string
 			return nil, err
 		}
 		s.Variants = variantsToCompare(s, len(targets), against)
-		results, runErr = s.Run(ctx, q.settled(c, targets))
+		q.usable = func(r *sim.Results) error {
+			_, err := sim.Compare(r, against)
+			return err
+		}
+		results, runErr = q.run(ctx, c, s, targets)
 	}
 	if results == nil {
 		return nil, runErr
@@ -111,7 +115,7 @@ func compareRuns(ctx context.Context, c *console, q *question, targets []string,
 			fresh, freshAt = append(fresh, target), len(runs)
 			continue
 		}
-		results, err := readSavedRun(target)
+		results, err := q.savedRun(target)
 		if err != nil {
 			return nil, err
 		}
@@ -130,7 +134,7 @@ func compareRuns(ctx context.Context, c *console, q *question, targets []string,
 	if err != nil {
 		return nil, err
 	}
-	results, runErr := s.Run(ctx, q.settled(c, targets))
+	results, runErr := q.run(ctx, c, s, targets)
 	if results == nil {
 		return nil, runErr
 	}

@@ -46,12 +46,8 @@ func (cmd command) help(flags *pflag.FlagSet) string {
 		fmt.Fprintln(&b, " ", strings.TrimSpace("tableodds "+cmd.name+" "+example))
 	}
 	if flags.HasAvailableFlags() {
-		flags.VisitAll(func(f *pflag.Flag) {
-			if f.NoOptDefVal != "" { // shows as --exact, where pflag would add [=true|false]
-				f.Usage, f.NoOptDefVal = "``"+f.Usage, ""
-			}
-		})
-		b.WriteString("\nFlags:\n" + flags.FlagUsagesWrapped(helpWidth))
+		const clutter = "[=true|false]" // what pflag puts after each switch
+		b.WriteString("\nFlags:\n" + strings.ReplaceAll(flags.FlagUsagesWrapped(helpWidth), clutter, strings.Repeat(" ", len(clutter))))
 	}
 	if strings.Contains(cmd.operands, "TARGET") {
 		b.WriteString("\n" + aboutTargets)

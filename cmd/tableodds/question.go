@@ -21,6 +21,8 @@ type question struct {
 	set      []string
 	over     []string
 	options  sim.Options
+
+	usable func(*sim.Results) error // if set, says whether the command can use results of this shape
 }
 
 // recorded marks the flags that change an answer, and so belong in the command that
@@ -81,9 +83,9 @@ func (q *question) methodFlags() {
 	record(q.flags, "exact", "verify", "precision", "confidence")
 }
 
-// shardFlag is not recorded: each shard, and so their merger, names the whole run.
 func (q *question) shardFlag() {
 	q.flags.Var(readInto(&q.options.Shard, sim.ParseShard), "shard", "play only part `I/N` of the trials, to be joined by merge")
+	record(q.flags, "shard")
 }
 
 func readEngine(text string) (sim.Engine, error) {
@@ -172,19 +174,41 @@ func (q *question) results(ctx context.Context, c *console, targets []string) (*
 		if err := q.refuseRunFlags(targets[i]); err != nil {
 			return nil, err
 		}
-		return readSavedRun(targets[i])
+		return q.savedRun(targets[i])
 	}
 	s, err := q.sweep(c, targets)
 	if err != nil {
 		return nil, err
 	}
+	return q.run(ctx, c, s, targets)
+}
+
+func (q *question) run(ctx context.Context, c *console, s sim.Sweep, targets []string) (*sim.Results, error) {
+	// Some slips only show in results. A single trial finds them before a long run is wasted.
+	if o := q.options; q.usable != nil && (o.Trials > sim.DefaultTrials || o.Precision != 0) {
+		rehearsal := sim.Options{Trials: 1, Engine: sim.Plain, Figures: o.Figures, MaxSteps: o.MaxSteps, Workers: o.Workers}
+		if results, err := s.Run(ctx, rehearsal); err == nil {
+			if err := q.usable(results); isA[*sim.UsageError](err) {
+				return nil, err
+			}
+		}
+	}
 	return s.Run(ctx, q.settled(c, targets))
+}
+
+// savedRun reads a saved run, with any figures that are asked for.
+func (q *question) savedRun(path string) (*sim.Results, error) {
+	results, err := readSavedRun(path)
+	if err != nil || len(q.options.Figures) == 0 {
+		return results, err
+	}
+	return results.WithFigures(q.options.Figures...)
 }
 
 // refuseRunFlags refuses the flags that could have no effect on a saved run.
 func (q *question) refuseRunFlags(path string) (err error) {
 	q.flags.Visit(func(f *pflag.Flag) {
-		if _, ok := f.Annotations[recorded]; ok && f.Name != "against" || f.Name == "shard" {
+		if _, ok := f.Annotations[recorded]; ok && f.Name != "against" && f.Name != "figure" {
 			err = usagef("--%s cannot change %s, which is a saved run; give it with the rules, to run them again", f.Name, path)
 		}
 	})
