@@ -1,6 +1,7 @@
 package tablefile
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -37,20 +38,15 @@ func readDelimited(text string) (*sheet, *Problem) {
 
 // likeness counts the rows that could be a table's.
 func (s *sheet) likeness() int {
+	const sample = 500
 	score := 0
-	for _, r := range s.records {
-		if !r.wide() {
-			continue
-		}
-		for _, c := range []cell{r[r.first()], r[len(r)-1]} {
-			if isWeightHeading(c) || isDiceHeading(c) {
-				score += 2
-				break
-			}
-			if isKey(c) || isWeight(c) {
-				score++
-				break
-			}
+	for _, r := range s.records[:min(len(s.records), sample)] {
+		switch {
+		case !r.wide():
+		case slices.ContainsFunc(r, isWeightHeading), isDiceHeading(r[r.first()]), isDiceHeading(r[len(r)-1]):
+			score += 2
+		case isKey(r[r.first()]), isKey(r[len(r)-1]), slices.ContainsFunc(r, isWeight):
+			score++
 		}
 	}
 	return score
@@ -69,7 +65,9 @@ func (s *sheet) split(text, delimiter string, line int) *Problem {
 		if !closed && problem == nil {
 			problem = s.problem(c, "this quotation mark is never closed")
 		}
-		row = append(row, c)
+		if len(row) <= maxColumns || c.text != "" && len(row) < 2*maxColumns { // past that it is too large already
+			row = append(row, c)
+		}
 		if end := strings.LastIndexByte(text[:length], '\n'); end >= 0 {
 			line += strings.Count(text[:length], "\n")
 			column = 1 + utf8.RuneCountInString(text[end+1:length])
@@ -89,7 +87,7 @@ func (s *sheet) split(text, delimiter string, line int) *Problem {
 			row = row[1:] // an indent
 		}
 		s.add(row)
-		if text == "" {
+		if text == "" || len(s.records) > 2*maxRows+1 {
 			return problem
 		}
 		text, row, line, column = text[1:], nil, line+1, 1

@@ -19,11 +19,14 @@ func (s *sheet) findLayout() (layout, bool) {
 	if l, ok := weightedLayout(s.records); ok {
 		return l, true
 	}
+	if l, ok := keysAfterResults(s.records); ok {
+		return l, true
+	}
 	if l, ok := keyedLayout(s.records); ok {
 		return l, true
 	}
 	for i, r := range s.records {
-		if r.wide() && isRollHeading(r[r.first()]) && isKey(r[r.first()+1]) && s.checkSize() == nil {
+		if r.wide() && isRollHeading(r[r.first()]) && isKey(r[r.first()+1]) {
 			l, ok := keyedLayout(transpose(s.records[i:]))
 			l.above = s.records[:i]
 			return l, ok && len(l.header) > 1
@@ -51,7 +54,7 @@ func startsWithKey(r record) bool { return r.wide() && isKey(r[r.first()]) }
 func keyedLayout(records []record) (layout, bool) {
 	start := slices.IndexFunc(records, startsWithKey)
 	if start < 0 {
-		return keysElsewhere(records)
+		return mistypedKeys(records)
 	}
 	// A title may look like a row: "2024,second edition".
 	if next := nextWide(records, start); next >= 0 && readHeading(records[next][records[next].first()].text).bare() &&
@@ -113,14 +116,31 @@ func findHeader(above []record, column int) int {
 	return head
 }
 
-// keysElsewhere finds a table such as "Result,2d6", whose keys are not its first column.
-func keysElsewhere(records []record) (layout, bool) {
+// keysAfterResults finds a table such as "Result,2d6", whose keys are not its first column.
+func keysAfterResults(records []record) (layout, bool) {
+	bare := func(c cell) bool { return readHeading(c.text).bare() }
 	for i, r := range records {
 		if !r.wide() {
 			continue
 		}
-		column := slices.IndexFunc(r, isRollHeading)
-		if next := nextWide(records, i); column >= 0 && next >= 0 && looksLikeKey(records[next].at(column)) {
+		first, column := r[r.first()], slices.IndexFunc(r, bare)
+		if isRollHeading(first) || column < 0 && isKey(first) || single().MatchString(first.text) {
+			break
+		}
+		if next := nextWide(records, i); column >= 0 && next >= 0 && !slices.ContainsFunc(r[column+1:], bare) && isKey(records[next].at(column)) {
+			return layout{above: records[:i], header: r, body: records[i+1:], column: column}, true
+		}
+	}
+	return layout{}, false
+}
+
+// mistypedKeys finds a table in which no row starts with a key, so that the message can name a row.
+func mistypedKeys(records []record) (layout, bool) {
+	for i, r := range records[:max(len(records)-1, 0)] {
+		if !r.wide() {
+			continue
+		}
+		if column := slices.IndexFunc(r, isRollHeading); column >= 0 && records[i+1] != nil && looksLikeKey(records[i+1].at(column)) {
 			return layout{above: records[:i], header: r, body: records[i+1:], column: column}, true
 		}
 	}
@@ -168,6 +188,8 @@ func (s *sheet) rows(l layout) ([]record, *Problem) {
 			// Repeated at the top of a page. If it starts another table, the rows will overlap.
 		case r.wide() && (isWeightHeading(c) || readHeading(c.text).bare()) && len(rows) > 0:
 			return nil, s.problem(c, "a second table starts here; give each table a file, a sheet or a Markdown heading of its own")
+		case formulaError().MatchString(c.text):
+			return nil, s.brokenFormula(c)
 		case strings.HasPrefix(first.text, "#") && !(l.weighted && hasDigit(c.text)):
 			// A comment.
 		case l.weighted && (hasDigit(c.text) && r.wide() || !afterBlank && !isNote):

@@ -55,6 +55,12 @@ func choose(sheets []*sheet, file, part string) (*sheet, *Problem) {
 	var tables, named []*sheet
 	var names []string
 	for _, s := range sheets {
+		if s.tooLarge() {
+			if part == "" && !s.hidden || strings.EqualFold(s.name, part) && part != "" {
+				return nil, tooLarge()
+			}
+			continue
+		}
 		if _, ok := s.findLayout(); !ok {
 			continue
 		}

@@ -8,7 +8,7 @@ import (
 
 var (
 	wholeNumber  = pattern(`^([-+]?\d+)(?:\.0{1,2})?$`)
-	anyNumber    = pattern(`^[-+]?[\d.,]*\d$`)
+	anyNumber    = pattern(`^\(?[-+]?[\d., ]*\d(e[-+]?\d+)?[-)]?$`)
 	notesHeading = pattern(`^(notes?|comments?|remarks?|description|details?)$`)
 	formulaError = pattern(`^#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)$`)
 )
@@ -26,7 +26,7 @@ func (s *sheet) results(t *Table, header record, rows []record, taken []int) *Pr
 	}
 	t.Numbers = allMatch(rows, columns, wholeNumber().MatchString)
 	if !t.Numbers && allMatch(rows, columns, anyNumber().MatchString) {
-		s.warn(rows[0].at(columns[0]), "the results are not all whole numbers, so they are labels and have no mean; write them in tenths, or without separators")
+		s.warn(rows[0].at(columns[0]), "the results are not all plain whole numbers such as -1 or 1500, so they are labels and have no mean")
 	}
 	spellings := map[string]string{}
 	t.Rows = make([]Row, len(rows))
@@ -64,7 +64,7 @@ func (s *sheet) result(c cell, numbers bool) (Result, *Problem) {
 	case c.text == "":
 		return Result{}, s.problem(c, "a result is missing from this row; write one, such as `no effect`")
 	case formulaError().MatchString(c.text):
-		return Result{}, s.problem(c, "%s is a spreadsheet's error, not a result; mend its formula", quote(c.text))
+		return Result{}, s.brokenFormula(c)
 	case numbers:
 		n, err := strconv.ParseInt(wholeNumber().FindStringSubmatch(fold(c.text))[1], 10, 64)
 		if err != nil {
@@ -75,6 +75,10 @@ func (s *sheet) result(c cell, numbers bool) (Result, *Problem) {
 		s.warn(c, "the result %s looks like a spreadsheet's date; if it was not typed so, %s", quote(c.text), retype)
 	}
 	return Result{Label: c.text}, nil
+}
+
+func (s *sheet) brokenFormula(c cell) *Problem {
+	return s.problem(c, "%s is a spreadsheet's error; mend the cell's formula", quote(c.text))
 }
 
 // resultColumns leaves out empty columns, and a column of notes that could not be results.

@@ -37,7 +37,7 @@ type cell struct {
 	number       bool      // a workbook holds it as a number, so its point is a decimal point
 }
 
-var ruledLine = pattern(`^[-=:+_|─━═┼ ]*$`)
+var ruledLine = pattern("^[-=:+_|─━═┼`~ ]*$")
 
 // add appends a row. Lines drawn across a table are dropped, and a run of blank rows is kept as one.
 func (s *sheet) add(r record) {
@@ -102,14 +102,11 @@ func tooLarge() *Problem {
 	return fileProblem("a table may have at most 20,000 rows, 256 columns and 200,000 cells")
 }
 
-func (s *sheet) checkSize() *Problem {
+func (s *sheet) tooLarge() bool {
 	rows, widest := 0, 0
 	for _, r := range s.records {
 		rows += min(len(r), 1)
 		widest = max(widest, len(r))
 	}
-	if rows > maxRows || widest > maxColumns || rows*widest > maxCells {
-		return tooLarge()
-	}
-	return nil
+	return rows > maxRows || widest > maxColumns || rows*widest > maxCells
 }

@@ -9,9 +9,6 @@ import (
 
 // table reads the sheet's table, on the given dice if there are any.
 func (s *sheet) table(given string) (*Table, *Problem) {
-	if problem := s.checkSize(); problem != nil {
-		return nil, problem
-	}
 	l, _ := s.findLayout()
 	rows, problem := s.rows(l)
 	if problem != nil {

@@ -12,7 +12,7 @@ const maxWeight = 1_000_000_000
 
 var (
 	weightHeading = pattern(`^weight(s|ing)?( ?\(?%\)?)?:?$`)
-	weightText    = pattern(`^\+?(\d{1,18}|\d{0,18}[.,]\d{1,20}|\d{1,9}/[1-9]\d{0,8}) ?(%?)$`)
+	weightText    = pattern(`^\+?(\d{1,18}|\d{0,18}[.,]\d{1,20}(?:e[-+]?\d\d?)?|\d{1,3}(?:,\d{3}){1,5}\.\d{1,20}|\d{1,3}(?:[. ]\d{3}){1,5},\d{1,20}|\d{1,3}(?: \d{3}){1,5}|\d{1,18}e[-+]?\d\d?|\d{1,9}/[1-9]\d{0,8}) ?(%?)$`)
 	thousands     = pattern(`^[1-9]\d{0,2}[.,]\d{3}$`)
 	totalLabel    = pattern(`^((grand )?totals?|sum):?$`)
 )
@@ -31,6 +31,10 @@ func weightOf(c cell) (weight *big.Rat, digits string, percent bool) {
 	digits = match[1]
 	if above, under, ok := strings.Cut(digits, "/"); ok {
 		return big.NewRat(whole(above), whole(under)), digits, match[2] != "" // SetString would read 010/3 as octal
+	}
+	digits = strings.ReplaceAll(digits, " ", "")
+	if point := strings.LastIndexAny(digits, ".,"); point >= 0 { // any marks before it part the thousands
+		digits = strings.NewReplacer(".", "", ",", "").Replace(digits[:point]) + digits[point:]
 	}
 	weight, _ = new(big.Rat).SetString(strings.Replace(digits, ",", ".", 1))
 	return weight, digits, match[2] != ""
