@@ -76,7 +76,7 @@ func WriteFolder(ctx context.Context, dir string, r *sim.Results, o FolderOption
 	}
 	writers := map[string]func(io.Writer) error{
 		resultsFile:  asJSON(r),
-		bookletFile:  func(w io.Writer) error { return writeBooklet(ctx, w, forPaper(report.Document), o.Warn) },
+		bookletFile:  func(w io.Writer) error { return writeBooklet(ctx, w, report.Document, o.Warn) },
 		workbookFile: func(w io.Writer) error { return writeWorkbook(w, resultsWorkbook(r)) },
 		pageFile:     report.Write,
 	}

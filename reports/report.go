@@ -177,20 +177,3 @@ func leaguePage(l *sim.League, books []*rulebook) []doc.Section {
 	}
 	return sections
 }
-
-// forPaper lays the panels of a report one under another, without those that start closed.
-func forPaper(d *doc.Document) *doc.Document {
-	paper := *d
-	paper.Sections = slices.Clone(d.Sections)
-	for i := range paper.Sections {
-		s := &paper.Sections[i]
-		s.Tables, s.Pictures = slices.Clip(s.Tables), slices.Clip(s.Pictures)
-		for _, panel := range s.Panels {
-			if panel.Fold == "" {
-				s.Tables, s.Pictures = append(s.Tables, panel.Tables...), append(s.Pictures, panel.Pictures...)
-			}
-		}
-		s.Panels = nil
-	}
-	return &paper
-}
