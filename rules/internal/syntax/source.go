@@ -1,0 +1,118 @@
+// Package syntax reads rule text into a tree.
+//
+// The parser pulls tokens from the scanner one at a time, and each token knows whether a line end
+// or a space came before it, so the parser alone decides what those mean. Dice are read character
+// by character, since their modifiers are glued to them and may hold whole expressions. After an
+// error the parser skips to the next statement, row or declaration, and carries on.
+package syntax
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/tableodds/tableodds/rules/ir"
+)
+
+// The limits on a file keep every later pass quick, and its stack shallow.
+const (
+	MaxSize    = 1 << 20 // bytes
+	MaxNesting = 200     // brackets, blocks and the like, one inside another
+	MaxChain   = 10_000  // operators, or else-ifs, in a row
+)
+
+// An Error is a fault, or a warning, at a place in a file.
+type Error struct {
+	Pos     ir.Pos
+	Message string
+	Warning bool
+}
+
+// Errorf makes an Error.
+func Errorf(pos ir.Pos, format string, args ...any) *Error {
+	return &Error{Pos: pos, Message: fmt.Sprintf(format, args...)}
+}
+
+// Warningf makes an Error that is only a warning.
+func Warningf(pos ir.Pos, format string, args ...any) *Error {
+	return &Error{Pos: pos, Message: fmt.Sprintf(format, args...), Warning: true}
+}
+
+// Decode turns a file as an editor saved it into UTF-8 with plain line ends.
+func Decode(name string, data []byte) (string, *Error) {
+	if len(data) > MaxSize {
+		return "", Errorf(ir.Pos{File: &ir.File{Name: name}, Line: 1, Column: 1},
+			"this file is too large: the limit is 1 MB; split it, and bring the parts in with `use`")
+	}
+	text := strings.TrimPrefix(string(fromUTF16(data)), "\ufeff")
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	pos := ir.Pos{Line: 1, Column: 1}
+	for i, r := range text {
+		switch {
+		case r == 0 || r == utf8.RuneError && !strings.HasPrefix(text[i:], string(utf8.RuneError)):
+			pos.File = newSource(name, strings.ToValidUTF8(text, string(utf8.RuneError)))
+			return "", Errorf(pos, "this file is not UTF-8 text; save it from your editor as plain text, with the encoding UTF-8")
+		case r == '\n':
+			pos.Line, pos.Column = pos.Line+1, 1
+		default:
+			pos.Column++
+		}
+	}
+	return text, nil
+}
+
+// fromUTF16 converts data if it has UTF-16's byte-order mark or, lacking one, starts with a zero
+// byte beside a plain character, which UTF-8 text never does.
+func fromUTF16(data []byte) []byte {
+	if len(data) < 2 || len(data)%2 != 0 {
+		return data
+	}
+	var high int
+	switch {
+	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), data[0] != 0 && data[1] == 0:
+		high = 1
+	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), data[0] == 0 && data[1] != 0:
+		high = 0
+	default:
+		return data
+	}
+	units := make([]uint16, len(data)/2)
+	for i := range units {
+		units[i] = uint16(data[2*i+high])<<8 | uint16(data[2*i+1-high])
+	}
+	return []byte(string(utf16.Decode(units)))
+}
+
+func newSource(name, text string) *ir.File {
+	return &ir.File{Name: name, Lines: strings.Split(text, "\n")}
+}
+
+// comment gives the text of a line that holds only a comment.
+func comment(line string) (string, bool) {
+	text, ok := strings.CutPrefix(strings.TrimFunc(line, isSpace), "#")
+	return strings.Join(strings.FieldsFunc(strings.TrimLeft(text, "#"), isSpace), " "), ok
+}
+
+// description joins the comment lines directly above a line. The title is part of it only when
+// there is nothing else.
+func description(source *ir.File, line int) string {
+	first := line - 1
+	for first > 0 {
+		if _, ok := comment(source.Lines[first-1]); !ok {
+			break
+		}
+		first--
+	}
+	if first == 0 && line > 2 {
+		first = 1
+	}
+	var parts []string
+	for _, above := range source.Lines[first : line-1] {
+		if text, _ := comment(above); text != "" {
+			parts = append(parts, text)
+		}
+	}
+	return strings.Join(parts, " ")
+}
