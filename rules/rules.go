@@ -6,7 +6,10 @@ package rules
 
 import (
 	"io/fs"
+	"sync"
 
+	"github.com/tableodds/tableodds/rules/internal/check"
+	"github.com/tableodds/tableodds/rules/internal/syntax"
 	"github.com/tableodds/tableodds/rules/ir"
 )
 
@@ -26,8 +29,18 @@ type File struct {
 	Text     string
 	Builtin  bool     // it is from the catalogue
 	Rules    []*Rule  // those that can be run, in the order written
-	Warnings Problems // for check to show
+	Warnings Problems // for check to show; those of table files are in Notes too
 	Notes    []string // for every command to show: how a table file or an expression was read
+
+	checker      *check.Checker
+	module       *check.Module
+	modules      []*check.Module // it and all that it uses
+	plan         *check.Plan     // with no changes
+	prefixes     map[*check.Module]string
+	variants     map[string]*variant
+	variantOrder []*variant // its own first
+	choices      map[choiceKey][]Value
+	typed        sync.Map // the values given to Bind that are expressions, by their text
 }
 
 // A Rule is a rule or table that can be run.
@@ -38,6 +51,9 @@ type Rule struct {
 	Description string
 	Settings    []Setting // its arguments, then every param that it can reach, with their defaults
 	Variants    []Variant // those that apply to it, without base
+
+	root    *check.Root
+	reached []*check.Instance // the params that it depends on, with no changes
 }
 
 // A Variant is a named group of settings.
@@ -57,6 +73,8 @@ type Setting struct {
 	Assumed     bool    // the rulebook does not give it; also true for each field of such a record
 	Argument    bool    // it is an argument of the rule, or a field of one
 	Fields      []Setting
+
+	decl *syntax.Setting
 }
 
 // A Span is the values that a setting may take: Values, or if that is nil the numbers Low to High.
@@ -83,4 +101,8 @@ type Case struct {
 	Set      []Assignment // as given to Bind
 	Settings []Setting    // the arguments and the params that this case reaches, with the values in force
 	Program  *ir.Program
+
+	checked *check.Plan
+	root    *check.Root
+	args    []check.Value
 }

@@ -97,7 +97,9 @@ func (s *scope) visit(n *check.Node) (goesOn bool) {
 	return !leaves(n.Op)
 }
 
-func leaves(op ir.Op) bool { return op == ir.Return || op == ir.Break || op == ir.Continue || op == ir.Require }
+func leaves(op ir.Op) bool {
+	return op == ir.Return || op == ir.Break || op == ir.Continue || op == ir.Require
+}
 
 // choose visits those of the parts of n, after its first, that are surely taken.
 func (s *scope) choose(n *check.Node, taken func(i int) bool) (goesOn bool) {

@@ -116,16 +116,32 @@ func (p *Plan) arguments(rule *Rule, changes []*Change) (*Root, []*Type) {
 	return root, s.args
 }
 
-// Faults gives the errors that stand in the way of running a root.
+// Faults gives the errors that stand in the way of working out the params changed, and of running
+// a root if that is not nil.
 func (p *Plan) Faults(root *Root) []*syntax.Error {
 	p.world.mu.Lock()
-	faulty := p.world.faulty
-	p.world.mu.Unlock()
-	errs := slices.Concat(p.Errors, root.Needs.Errors)
-	if faulty && errs == nil {
-		var survey Survey
-		survey.Add(slices.Concat(p.Uses, p.Spans, root.Needs.Uses, root.Needs.Spans, []*Instance{root.Instance})...)
-		errs = slices.DeleteFunc(survey.Errors, func(e *syntax.Error) bool { return e.Warning })
+	defer p.world.mu.Unlock()
+	needs := p.Needs
+	if root != nil {
+		needs.Errors = slices.Concat(needs.Errors, root.Needs.Errors)
+		needs.Uses = slices.Concat(needs.Uses, root.Needs.Uses, root.Needs.Spans, []*Instance{root.Instance})
+	}
+	if len(needs.Errors) > 0 {
+		return needs.Errors
+	}
+	return p.world.faults(slices.Concat(needs.Uses, needs.Spans, p.Changed)...)
+}
+
+func (w *world) faults(instances ...*Instance) (errs []*syntax.Error) {
+	if !w.faulty {
+		return nil
+	}
+	var survey Survey
+	survey.Add(instances...)
+	for _, e := range survey.Errors {
+		if !e.Warning {
+			errs = append(errs, e)
+		}
 	}
 	return errs
 }
@@ -137,7 +153,7 @@ type figureKey struct {
 
 // Figure checks an expression over a root's result. The instance's inputs are that result and
 // then the root's arguments; a measure hides an argument of the same name.
-func (p *Plan) Figure(root *Root, x *syntax.Constant) *Instance {
+func (p *Plan) Figure(root *Root, x *syntax.Constant) (*Instance, []*syntax.Error) {
 	w := p.world
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -148,5 +164,6 @@ func (p *Plan) Figure(root *Root, x *syntax.Constant) *Instance {
 		source.Inputs = append([]*syntax.Setting{{}}, root.Inputs...)
 		w.figures[key] = source
 	}
-	return w.instance(w.figures[key], append([]*Type{root.Result}, root.args...), nil, ir.Pos{})
+	in := w.instance(w.figures[key], append([]*Type{root.Result}, root.args...), nil, ir.Pos{})
+	return in, w.faults(in)
 }

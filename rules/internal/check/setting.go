@@ -20,7 +20,6 @@ type Change struct {
 	Value   *syntax.Constant
 	Module  *Module
 	Literal *Node
-	Typed   bool // it was given on the command line, rather than in a variant
 }
 
 // NumberNode makes a constant number.

@@ -98,3 +98,10 @@ func distance(a, b []rune) int {
 	}
 	return last[len(b)]
 }
+
+// Slip reports whether word is very likely a mistyping of name: a long word, one letter out.
+func Slip(word, name string) bool {
+	a, b := []rune(strings.ToLower(word)), []rune(strings.ToLower(name))
+	return word != name && min(len(a), len(b)) >= 5 && max(len(a), len(b)) <= maxLength &&
+		!strings.ContainsAny(word+name, "0123456789 ") && distance(a, b) <= 1
+}

@@ -1,0 +1,156 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tableodds/tableodds/rules/internal/audit"
+	"github.com/tableodds/tableodds/rules/internal/check"
+	"github.com/tableodds/tableodds/rules/internal/lower"
+	"github.com/tableodds/tableodds/rules/internal/spell"
+	"github.com/tableodds/tableodds/rules/internal/syntax"
+)
+
+// Bind lowers the rule under a variant ("" or "base", a name, or "a+b") and settings, which win
+// over it, later ones over earlier. It is cheap and safe for concurrent use.
+// The error is a [*SettingError] or [Problems].
+func (r *Rule) Bind(variant string, set ...Assignment) (*Case, error) {
+	names, changes, err := r.combine(variant)
+	if err != nil {
+		return nil, err
+	}
+	ofVariants := len(changes)
+	for _, assignment := range set {
+		change, err := r.read(assignment)
+		if err != nil {
+			return nil, err
+		}
+		changes = append(changes, change)
+	}
+	b := r.bind(changes)
+	if err := b.err(changes[ofVariants:]); err != nil {
+		return nil, err
+	}
+	b.Variant, b.Set = "base", slices.Clone(set)
+	if names != nil {
+		b.Variant = strings.Join(names, "+")
+		if !touches(changes[:ofVariants], b.reached) && !touches(changes[:ofVariants], r.reached) {
+			return nil, r.notApplying(b.Variant)
+		}
+	}
+	return b.Case, nil
+}
+
+// combine gives the names and the changes of the variants in "a+b", less any that are base.
+func (r *Rule) combine(variants string) (names []string, changes []*check.Change, err error) {
+	if variants == "" {
+		return nil, nil, nil
+	}
+	for name := range strings.SplitSeq(variants, "+") {
+		if name = syntax.NormalName(strings.TrimSpace(name)); name == "base" {
+			continue
+		}
+		v := r.File.variants[name]
+		if v == nil {
+			return nil, nil, &SettingError{name, true, fmt.Sprintf("`%s` has no variant `%s`%s", r.Name, name, r.variantHint(name))}
+		}
+		names, changes = append(names, name), append(changes, v.changes(r)...)
+	}
+	return names, changes, nil
+}
+
+func (r *Rule) variantHint(name string) string {
+	names := []string{"base"}
+	for _, v := range r.Variants {
+		names = append(names, v.Name)
+	}
+	if len(names) == 1 {
+		return "; it has only `base`"
+	}
+	return spell.HintOrList(name, names, "it has")
+}
+
+func (r *Rule) notApplying(name string) error {
+	return &SettingError{name, true, fmt.Sprintf("variant `%s` does not apply to `%s`: it changes nothing that the rule uses%s", name, r.Name, r.variantHint(""))}
+}
+
+// A binding is a case, or what stands in its way.
+type binding struct {
+	*Case
+	settler
+	reached []*check.Instance
+	faults  []*syntax.Error
+	work    int
+}
+
+// settle checks the types under some changes, and works out the arguments.
+func (r *Rule) settle(changes []*check.Change) *binding {
+	plan, root := r.File.plan, r.root
+	if len(changes) > 0 {
+		plan = r.File.checker.Plan(changes)
+		root = plan.Root(root.Rule, changes)
+	}
+	b := &binding{Case: &Case{Rule: r, checked: plan, root: root}, settler: settler{file: r.File, plan: plan, env: lower.NewEnv(plan)}}
+	if b.faults = plan.Faults(root); len(b.faults) > 0 {
+		return b
+	}
+	b.args = b.env.Args(root)
+	b.faults = b.env.Faults
+	return b
+}
+
+func (r *Rule) bind(changes []*check.Change) *binding {
+	b := r.settle(changes)
+	if b.faults != nil {
+		return b
+	}
+	if b.root.Result.HasRule {
+		b.faults = []*syntax.Error{syntax.Errorf(b.root.Pos, "%s", r.File.whyNot(r.Name))}
+		return b
+	}
+	b.Program = b.env.Program(b.root.Instance, b.args)
+	b.reached = check.InOrder(slices.Clone(b.env.Reached))
+	b.Settings = b.arguments(b.root, b.args)
+	for _, param := range b.reached {
+		b.Settings = append(b.Settings, r.unhide(b.param(param), param.Param))
+	}
+	for _, param := range b.plan.Changed {
+		if !slices.Contains(b.reached, param) {
+			b.param(param) // for its `within`
+		}
+	}
+	if b.faults, b.work = b.env.Faults, b.env.Work; b.faults != nil || b.refused != nil || len(changes) == 0 {
+		return b
+	}
+	tables := audit.New(b.env.Param)
+	tables.Run(b.root.Instance, b.args)
+	b.faults, b.work = tables.Errors, b.work+tables.Work
+	return b
+}
+
+// err gives a SettingError for what is wrong with a value typed, and Problems for the rest.
+func (b *binding) err(typed []*check.Change) error {
+	for _, fault := range b.faults {
+		for _, change := range typed {
+			if fault.Pos.File == change.Pos.File {
+				message := fault.Message
+				if fault.Pos != change.Pos || !strings.Contains(message, "`"+change.Name+"`") {
+					message = cannotSet(change.Name, change.Pos.File.Lines[0], message)
+				}
+				return &SettingError{Name: change.Name, Message: message}
+			}
+		}
+	}
+	if b.faults != nil {
+		return problems(b.faults)
+	}
+	if b.refused != nil {
+		return &b.refused[0].SettingError
+	}
+	return nil
+}
+
+func cannotSet(name, value, why string) string {
+	return fmt.Sprintf("`%s` cannot be set to `%s`: %s", name, brief(value), why)
+}

@@ -1,0 +1,118 @@
+package rules
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/tableodds/tableodds/rules/internal/spell"
+	"github.com/tableodds/tableodds/rules/internal/syntax"
+	"github.com/tableodds/tableodds/rules/internal/tablefile"
+	"github.com/tableodds/tableodds/rules/ir"
+)
+
+// loadTable makes a file of one rule from a table file.
+func (l *Loader) loadTable(target string) (*File, error) {
+	name, part, _ := tablefile.Split(target)
+	data, err := l.read(location{path: name})
+	if err != nil {
+		return nil, &TargetError{target, "cannot read " + name + ": " + reason(err)}
+	}
+	s := l.session()
+	file := &syntax.File{}
+	rule := &syntax.Rule{Name: nameOf(name), Table: &syntax.Table{}}
+	table, source := s.readTable(name, data, tablefile.Options{Dice: l.Dice, Part: part}, file, rule.Table)
+	if table == nil {
+		return nil, problems(s.errors)
+	}
+	rule.Pos, rule.Doc = ir.Pos{File: source, Line: table.Line, Column: 1}, table.Title
+	file.Source, file.Rules = source, []*syntax.Rule{rule}
+	loaded, err := s.finish(&File{Name: target, Title: table.Title, Text: strings.Join(table.Lines, "\n")}, s.declare(location{path: name}, file))
+	if err == nil {
+		loaded.Rules[0].Target = target
+	}
+	return loaded, err
+}
+
+// fillTable gives a `table … from` the rows in its file, and reports whether it could.
+func (s *session) fillTable(from location, file *syntax.File, rule *syntax.Rule) bool {
+	written := rule.Table.From
+	name, part, ok := tablefile.Split(written.Text)
+	if !ok {
+		s.errorf(written.Pos, "a table file is CSV, TSV, delimited text, XLSX, Markdown or Foundry JSON, and its name must end to say which, as in \"fate.csv\"")
+		return false
+	}
+	at := from.beside(name)
+	if !s.isFile(at) {
+		s.errorf(written.Pos, "no file %s beside this one%s", syntax.Quote(name), spell.Hint(name, s.neighbours(at, name)))
+		return false
+	}
+	data, err := s.readPart(at)
+	if err != nil {
+		s.errorf(written.Pos, "cannot read %s: %s", syntax.Quote(name), reason(err))
+		return false
+	}
+	table, _ := s.readTable(at.path, data, tablefile.Options{Dice: rule.Table.OnText, Part: part}, file, rule.Table)
+	if table != nil && rule.Doc == "" {
+		rule.Doc = table.Title
+	}
+	return table != nil
+}
+
+// readTable reads a table file into decl, as if it had been written out in file.
+func (s *session) readTable(name string, data []byte, options tablefile.Options, file *syntax.File, decl *syntax.Table) (*tablefile.Table, *ir.File) {
+	table, err := tablefile.Read(name, data, options)
+	if err != nil {
+		problem := &tablefile.Problem{Line: 1, Column: 1, Message: err.Error()}
+		errors.As(err, &problem)
+		source := &ir.File{Name: name, Lines: append(make([]string, max(problem.Line, 1)-1), problem.Source)}
+		s.errorf(ir.Pos{File: source, Line: problem.Line, Column: problem.Column}, "%s", problem.Message)
+		return nil, nil
+	}
+	source := &ir.File{Name: name, Lines: table.Lines}
+	at := func(line int) syntax.At { return syntax.At{Pos: ir.Pos{File: source, Line: line, Column: 1}} }
+	for _, w := range table.Warnings {
+		s.notes = append(s.notes, syntax.Warningf(ir.Pos{File: source, Line: w.Line, Column: w.Column}, "%s", w.Message))
+	}
+	if decl.On == nil {
+		dice, _, errs := syntax.ParseExpression("--dice", table.Dice)
+		if s.errors = append(s.errors, errs...); errs != nil {
+			return nil, nil
+		}
+		if decl.On = dice.Expr; options.Dice == "" {
+			if roll, ok := decl.On.(*syntax.Roll); ok {
+				roll.At = at(table.Line)
+			}
+		}
+	}
+	label := func(line int, text string) syntax.Node {
+		file.Labels = append(file.Labels, &syntax.Label{At: at(line), Text: text})
+		return file.Labels[len(file.Labels)-1]
+	}
+	if table.Columns != nil {
+		headings := &syntax.List{At: at(table.Line)}
+		for _, heading := range table.Columns {
+			headings.Items = append(headings.Items, label(table.Line, heading))
+		}
+		decl.Columns = &syntax.Constant{Expr: headings}
+	}
+	for _, row := range table.Rows {
+		cells := &syntax.List{At: at(row.Line)}
+		for _, result := range row.Results {
+			if table.Numbers {
+				cells.Items = append(cells.Items, &syntax.Number{At: cells.At, Value: result.Number})
+			} else {
+				cells.Items = append(cells.Items, label(row.Line, result.Label))
+			}
+		}
+		written := &syntax.Row{At: cells.At, Keys: []syntax.Key{}, Body: cells}
+		if table.Columns == nil {
+			written.Body = cells.Items[0]
+		}
+		for _, span := range row.Keys {
+			low, high := &syntax.Number{At: cells.At, Value: span.Low}, &syntax.Number{At: cells.At, Value: span.High}
+			written.Keys = append(written.Keys, syntax.Key{At: cells.At, Op: ir.Range, A: low, B: high})
+		}
+		decl.Rows = append(decl.Rows, written)
+	}
+	return table, source
+}
