@@ -226,7 +226,7 @@ func (f *family) spread(title string, s *slice, most length) *doc.Table {
 
 // summary gives a number's statistics, with a row for each case.
 func (f *family) summary(s *slice) *doc.Table {
-	t := &doc.Table{Title: s.name, Keys: 1, Columns: []doc.Column{
+	t := &doc.Table{Title: s.name + ": mean and range", Keys: 1, Columns: []doc.Column{
 		{Title: "case"}, figureColumn("mean"), figureColumn("sd"), figureColumn("lowest"), figureColumn("median"), figureColumn("highest"),
 	}}
 	if f.header.Method != sim.Exact {

@@ -276,42 +276,22 @@ func (s *strip) style(row int) string {
 	return plain
 }
 
-// layOut lines up a column's decimal points, and the details that follow them.
 func layOut(t *Table, c int) *strip {
 	s := &strip{Column: t.Columns[c], cells: make([]string, len(t.Rows)), strong: make([]bool, len(t.Rows))}
 	if s.Bars {
 		return s
 	}
-	longestTail, longestDetail := 0, 0
-	for _, row := range t.Rows {
-		longestTail = max(longestTail, tail(row[c]))
-		longestDetail = max(longestDetail, textWidth(Visible(row[c].Detail)))
-	}
 	s.width = textWidth(Visible(s.Title))
-	for r, row := range t.Rows {
-		text, detail := Visible(row[c].Text), Visible(row[c].Detail)
-		if n := tail(row[c]); s.Right && n >= 0 {
-			text += strings.Repeat(" ", longestTail-n)
+	for r, pad := range t.Padding(c) {
+		cell := t.Rows[r][c]
+		text := Visible(cell.Text) + strings.Repeat(" ", pad.Text)
+		if cell.Detail != "" || pad.Detail > 0 {
+			text += " " + Visible(cell.Detail) + strings.Repeat(" ", pad.Detail)
 		}
-		if s.Right && longestDetail > 0 {
-			detail += strings.Repeat(" ", longestDetail-textWidth(detail))
-		}
-		if detail != "" {
-			text += " " + detail
-		}
-		s.cells[r], s.strong[r] = text, row[c].Strong
+		s.cells[r], s.strong[r] = text, cell.Strong
 		s.width = max(s.width, textWidth(text))
 	}
 	return s
-}
-
-// tail counts what follows a figure's units digit; it is -1 for a cell that is not a plain figure.
-func tail(c Cell) int {
-	figure := strings.TrimLeft(c.Text, "<>+-")
-	if c.Kind == Words || figure == "" || strings.Trim(figure, "0123456789,.%e-") != "" {
-		return -1
-	}
-	return len(strings.TrimLeft(figure, "0123456789,"))
 }
 
 // bar draws a share of width in eighths of a character. Anything above nothing leaves a mark.

@@ -113,10 +113,14 @@ func (m markup) table(t *doc.Table) {
 		m.raw(escape(column.Title), "</", tag, ">")
 	}
 	m.raw("</tr></thead><tbody>\n")
-	for _, row := range t.Rows {
+	pads := make([][]doc.Pad, len(t.Columns))
+	for c := range pads {
+		pads[c] = t.Padding(c)
+	}
+	for r, row := range t.Rows {
 		m.raw("<tr>")
 		for c, cell := range row {
-			m.cell(t, c, cell)
+			m.cell(t, c, cell, pads[c][r])
 		}
 		m.raw("</tr>\n")
 	}
@@ -127,7 +131,7 @@ func (m markup) table(t *doc.Table) {
 	m.raw("</div>\n")
 }
 
-func (m markup) cell(t *doc.Table, c int, cell doc.Cell) {
+func (m markup) cell(t *doc.Table, c int, cell doc.Cell, pad doc.Pad) {
 	column, tag := t.Columns[c], "td"
 	if c < t.Keys && cell.Text != "" {
 		tag = "th"
@@ -143,11 +147,20 @@ func (m markup) cell(t *doc.Table, c int, cell doc.Cell) {
 	if column.Bars && cell.Value > 0 {
 		text = `<meter aria-hidden="true" value="` + strconv.FormatFloat(cell.Value, 'f', 3, 64) + `"></meter>`
 	}
-	m.raw(text)
-	if cell.Detail != "" {
-		m.raw(" <small>", escape(cell.Detail), "</small>")
+	m.raw(text, spacer(pad.Text))
+	if cell.Detail != "" || pad.Detail > 0 {
+		m.raw(" <small>", escape(cell.Detail), spacer(pad.Detail), "</small>")
 	}
 	m.raw("</", tag, ">")
+}
+
+// spacer leaves the room of so many digits, without adding to the text that a reader copies.
+func spacer(digits int) string {
+	const widest = 6 // that the style sheet knows
+	if digits == 0 {
+		return ""
+	}
+	return `<i class="p` + strconv.Itoa(min(digits, widest)) + `"></i>`
 }
 
 func columnClass(c doc.Column) string {
