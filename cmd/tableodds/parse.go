@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"math/big"
 	"strconv"
 	"strings"
@@ -116,6 +117,9 @@ func (p *parsed[T]) Type() string { return "value" }
 func (p *parsed[T]) Set(text string) (err error) {
 	p.text = text
 	*p.into, err = p.read(strings.TrimSpace(text))
+	if usual, ok := any(*p.into).(fmt.Stringer); ok {
+		p.text = usual.String() // the shard 03/16 is 3/16
+	}
 	return err
 }
 
