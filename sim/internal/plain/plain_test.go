@@ -61,7 +61,7 @@ func TestOdds(t *testing.T) {
 		{"len(dice(d4!!)) == 1", 1},
 		{"d4!!max5 == 5", 1. / 4}, // the cap is on the compounded die
 		{"d4!max2 == 3", 1. / 16}, // and does not stop the explosion
-		{"d6min(id(5))max(id(2)) == 2", 1},
+		{"d6min(id(5)) == 5", 5. / 6},
 		{"2d6kh1 == 6", 11. / 36},
 		{"2d6kl1 == 6", 1. / 36},
 		{"2d6kh9 == 12", 1. / 36},

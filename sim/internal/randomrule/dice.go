@@ -39,8 +39,7 @@ func (g *generator) dice(total bool) (string, bool) {
 		above := func() string { return fmt.Sprint(">", sides-1) }
 		modifiers = append(modifiers, oneOf(g, "!", "!!")+oneOf(g, g.nothing, g.test(">=", sides, sides), above)())
 	}
-	maybe(6, g.test("min", 1, 3))
-	maybe(6, g.test("max", 2, 4))
+	maybe(3, oneOf(g, g.test("min", 1, 3), g.test("max", 2, 4)))
 	maybe(2, func() string {
 		if g.oneIn(6) {
 			return g.test("dh", 0, 2)() + g.test("dl", 0, 2)()
