@@ -1,7 +1,203 @@
 package rules
 
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tableodds/tableodds/rules/catalogue"
+	"github.com/tableodds/tableodds/rules/internal/syntax"
+	"github.com/tableodds/tableodds/rules/ir"
+)
+
+// The league is an ordinary catalogue file. A designer's game is entered by writing,
+// under that file's common battle, the lines that enter a built-in game.
+const (
+	leagueName     = "leaders/league"
+	leagueEntrants = "\n# The entrants.\n" // ends the common battle
+	leagueUnranked = "# Not ranked: "
+)
+
+var fates = []string{"unhurt", "wounded", "out", "killed"}
+
 // JoinLeague enters designers' games in the league. If opened holds rules of leaders/league, each
 // other file among them that offers `exposure` gains a rule there. Otherwise it returns opened.
+// The error is [Problems].
 func (l *Loader) JoinLeague(opened []*Rule) ([]*Rule, error) {
-	return opened, nil
+	at := slices.IndexFunc(opened, func(r *Rule) bool { return r.File.Builtin && r.File.Name == leagueName })
+	if at < 0 {
+		return opened, nil
+	}
+	league := opened[at].File
+	battle, _, _ := strings.Cut(league.Text, leagueEntrants)
+	taken := map[string]bool{}
+	tree, _ := syntax.Parse(leagueName, league.Text)
+	for _, r := range tree.Rules {
+		taken[r.Name] = true
+	}
+	for _, p := range tree.Params {
+		taken[p.Name] = true
+	}
+	joined, seen := slices.Clone(opened), map[string]bool{}
+	for _, r := range opened {
+		if r.File.Builtin || seen[r.File.Name] || !strings.EqualFold(filepath.Ext(r.File.Name), ".odds") {
+			continue
+		}
+		seen[r.File.Name] = true
+		entry, err := l.enter(r.File, battle, taken)
+		if err != nil {
+			return nil, err
+		}
+		if entry != nil {
+			joined = append(joined, entry)
+		}
+	}
+	return joined, nil
+}
+
+// enter gives a game's rule in the league, or nil if it offers no exposure.
+func (l *Loader) enter(game *File, battle string, taken map[string]bool) (*Rule, error) {
+	tree, _ := syntax.Parse(game.Name, game.Text) // it has passed its checks
+	declared := slices.IndexFunc(tree.Rules, func(r *syntax.Rule) bool { return r.Name == "exposure" })
+	if declared < 0 {
+		return nil, nil
+	}
+	at := tree.Rules[declared].Pos
+	runnable := slices.IndexFunc(game.Rules, func(r *Rule) bool { return r.Name == "exposure" })
+	if runnable < 0 {
+		return nil, leagueProblem(at, "every argument of `exposure` needs a default, as in `exposure(melee = true)`")
+	}
+	exposure := game.Rules[runnable]
+	if err := checkExposure(exposure, at); err != nil {
+		return nil, err
+	}
+	name := entrantName(game.Name, taken)
+	file, err := l.Parse("league", []byte(battle+entryText(name, exposure, tree)))
+	if err != nil {
+		return nil, leagueProblem(at, "`wound_limit` must be a number and `last_wound` a label, if the file has them; %s", firstMessage(err))
+	}
+	entry := file.Rules[len(file.Rules)-1]
+	c, err := entry.Bind("")
+	if err != nil {
+		return nil, err
+	}
+	if last, ok := c.Setting(name + ".last_wound"); ok && !slices.Contains(fates[2:], last.Value.Text) {
+		return nil, leagueProblem(findParam(tree, "last_wound").Pos, "`last_wound` must be \"out\" or \"killed\"")
+	}
+	file.Name, file.Warnings = leagueName, nil
+	entry.Target, entry.Description = leagueName+":"+name, cmp.Or(game.Title, game.Name)
+	return entry, nil
+}
+
+func leagueProblem(at ir.Pos, format string, args ...any) error {
+	return Problems{ProblemAt(at, "to join the league, "+fmt.Sprintf(format, args...))}
+}
+
+func firstMessage(err error) string {
+	if problems, ok := errors.AsType[Problems](err); ok {
+		return problems[0].Message
+	}
+	return err.Error()
+}
+
+func findParam(tree *syntax.File, name string) *syntax.Setting {
+	if i := slices.IndexFunc(tree.Params, func(p *syntax.Setting) bool { return p.Name == name }); i >= 0 {
+		return tree.Params[i]
+	}
+	return nil
+}
+
+// checkExposure makes sure that a rule gives one of the four fates, under each of its variants.
+func checkExposure(exposure *Rule, at ir.Pos) error {
+	const want = "`exposure` must return \"unhurt\", \"wounded\", \"out\" or \"killed\""
+	settings := [][]Assignment{nil}
+	if melee, err := exposure.Setting("melee"); err == nil && melee.Argument {
+		if melee.Value.Kind != Flag {
+			return leagueProblem(at, "`melee` must be true or false")
+		}
+		settings = [][]Assignment{{{"melee", "true"}}, {{"melee", "false"}}}
+	}
+	for _, variant := range slices.Concat([]Variant{{}}, exposure.Variants) {
+		for _, set := range settings {
+			c, err := exposure.Bind(variant.Name, set...)
+			if err != nil {
+				return err
+			}
+			if c.Program.Measure.Type.Kind != ir.Label {
+				return leagueProblem(at, "%s, and nothing else", want)
+			}
+			for _, id := range c.Program.Measure.Labels {
+				if label := c.Program.Labels[id]; !slices.Contains(fates, label) {
+					return leagueProblem(at, "%s, but it can return %s; a leader who is gone but not known dead is \"out\"", want, syntax.Quote(label))
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// entrantName makes of a file's name one that a rule can have, and that no other game has.
+func entrantName(path string, taken map[string]bool) string {
+	name := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return '_'
+	}, syntax.NormalName(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))))
+	if !syntax.IsName(name) {
+		name = "game_" + name
+	}
+	for taken[name] {
+		name = "my_" + name
+	}
+	taken[name] = true
+	return name
+}
+
+// entryText writes the declarations that enter a game under a name. The last is its runnable rule.
+func entryText(name string, exposure *Rule, tree *syntax.File) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "\nuse %s as %s\n", syntax.Quote(filepath.ToSlash(exposure.File.Name)), name)
+	var arguments []string
+	for _, s := range exposure.Settings {
+		switch {
+		case s.Argument && s.Name == "melee":
+			arguments = append(arguments, "melee = in_melee")
+		case s.Argument && s.Assumed:
+			// Only settings are reported as assumptions, and this argument is one no longer.
+			value := s.Value.literal()
+			if s.Value.Kind == RuleName {
+				value = name + "." + value
+			}
+			fmt.Fprintf(&text, "param %s_%s = %s assumed\n", name, s.Name, value)
+			arguments = append(arguments, fmt.Sprintf("%s = %s_%[1]s", s.Name, name))
+		}
+	}
+	fmt.Fprintf(&text, "rule %s_exposed(in_melee) { return %[1]s.exposure(%s) }\n", name, strings.Join(arguments, ", "))
+	fmt.Fprintf(&text, "rule %s { return battle(%[1]s_exposed", name)
+	for _, param := range []string{"wound_limit", "last_wound"} {
+		if findParam(tree, param) != nil {
+			fmt.Fprintf(&text, ", %s = %s.%[1]s", param, name)
+		}
+	}
+	return text.String() + ") }\n"
+}
+
+// UnrankedGames gives each leader game of the catalogue that has no risk rule, with the reason.
+func UnrankedGames() iter.Seq2[string, string] {
+	return func(yield func(game, reason string) bool) {
+		text, _ := catalogue.Files.ReadFile(leagueName + extension) // it is embedded
+		for line := range strings.Lines(string(text)) {
+			if entry, ok := strings.CutPrefix(line, leagueUnranked); ok {
+				if game, reason, _ := strings.Cut(strings.TrimSpace(entry), ": "); !yield(game, reason) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -1,5 +1,17 @@
 package sim
 
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/tableodds/tableodds/rules"
+	"github.com/tableodds/tableodds/sim/internal/stats"
+)
+
 // A League ranks games by the chance of losing a leader in one common battle.
 type League struct {
 	Header
@@ -48,7 +60,199 @@ type Unranked struct {
 	Reason string `json:"reason"`
 }
 
-// League ranks the results that come from leaders/league, or returns nil if there are none.
+// leagueMeasures are what the common battle returns. They mark its results, from a copy of its file too.
+var leagueMeasures = []struct {
+	name string
+	kind Kind
+}{
+	{"lost", Flag}, {"fate", Label}, {"wounded", Flag}, {"lasted", Number},
+	{"lost_to_one_volley", Flag}, {"lost_to_one_melee", Flag},
+}
+
+// maxExposures bounds a survival curve, whatever a saved run says.
+const maxExposures = 1000
+
+// League ranks the results that come from leaders/league. It returns nil if there are none, or if
+// they are a sweep of different battles. Each game is ranked on its first case.
 func (r *Results) League() *League {
-	return nil
+	league := &League{Header: r.Header}
+	league.Format, league.Warnings = "tableodds-league/1", slices.Clone(r.Warnings)
+	games := map[string]*Standing{}
+	for _, result := range r.Results {
+		volleys, melees, ok := result.battle()
+		if !ok {
+			continue
+		}
+		if len(games) > 0 && (volleys != league.Volleys || melees != league.Melees) {
+			return nil
+		}
+		league.Volleys, league.Melees = volleys, melees
+		s := league.standing(result)
+		switch first := games[result.Rule]; {
+		case first != nil:
+			first.Variants = append(first.Variants, s)
+			continue
+		case len(s.Assumptions) > 0:
+			league.Assumed = append(league.Assumed, s)
+		default:
+			league.AsWritten = append(league.AsWritten, s)
+		}
+		games[result.Rule] = s
+		if result.Kept < result.Trials || result.Discarded > 0 {
+			league.Warnings = append(league.Warnings, fmt.Sprintf("A `require` in %s throws away whole battles, "+
+				"and long ones most often, so its figures overstate the risk.", s.Game))
+		}
+	}
+	if len(games) == 0 {
+		return nil
+	}
+	league.rank(league.AsWritten)
+	league.rank(league.Assumed)
+	for game, reason := range rules.UnrankedGames() {
+		league.Unranked = append(league.Unranked, Unranked{game, reason})
+	}
+	league.Summary = league.summary()
+	return league
+}
+
+// battle gives the exposures of a result of the common battle.
+func (r *Result) battle() (volleys, melees int64, ok bool) {
+	for _, want := range leagueMeasures {
+		if m := r.Measure(want.name); m == nil || m.Kind != want.kind {
+			return 0, 0, false
+		}
+	}
+	v, m := r.Settings.named("volleys"), r.Settings.named("melees")
+	if v < 0 || m < 0 || r.Method != Exact && r.Kept == 0 {
+		return 0, 0, false
+	}
+	volleys, melees = r.Settings[v].Value.Number, r.Settings[m].Value.Number
+	return volleys, melees, min(volleys, melees) >= 0 && max(volleys, melees) <= maxExposures
+}
+
+func (l *League) standing(r *Result) *Standing {
+	z := deviate(l.Confidence)
+	chance := func(measure string, value Value) Estimate { return outcomeAspect(measure, value).read(r, z).Estimate }
+	yes := Value{Kind: Flag, Number: 1}
+	s := &Standing{
+		Game: r.Name, Title: strings.TrimSuffix(r.Description, "."), Variant: r.Variant, Own: !r.Builtin,
+		Lost:        chance("lost", yes),
+		Killed:      chance("fate", Value{Kind: Label, Label: "killed"}),
+		Out:         chance("fate", Value{Kind: Label, Label: "out"}),
+		Wounded:     chance("wounded", yes),
+		Fire:        chance("lost_to_one_volley", yes),
+		Melee:       chance("lost_to_one_melee", yes),
+		Assumptions: r.Assumptions,
+		Result:      r,
+	}
+	for exposures := range l.Volleys + l.Melees + 1 {
+		s.Survival = append(s.Survival, r.atLeast("lasted", exposures, z))
+	}
+	return s
+}
+
+// atLeast is the chance that a number reaches low, which need not be one of its outcomes.
+func (r *Result) atLeast(measure string, low int64, z float64) Estimate {
+	var count int64
+	var p float64
+	fraction := new(big.Rat)
+	for _, o := range r.Measure(measure).Outcomes {
+		if o.Value.Number < low {
+			continue
+		}
+		count, p = count+o.Count, p+o.P
+		if part, ok := new(big.Rat).SetString(o.Fraction); ok && fraction != nil {
+			fraction.Add(fraction, part)
+		} else {
+			fraction = nil
+		}
+	}
+	if r.Method != Exact {
+		return estimateOf(stats.Proportion(count, r.Kept), z)
+	}
+	var e Estimate
+	e.Value, e.Fraction = rounded(min(p, 1), fraction)
+	return e
+}
+
+// rank sorts games, deadliest first. It draws a line under a game only where every game
+// above is clearly deadlier than every game below, after Holm's adjustment over all pairs.
+func (l *League) rank(games []*Standing) {
+	slices.SortStableFunc(games, func(a, b *Standing) int { return cmp.Compare(b.Lost.Value, a.Lost.Value) })
+	z, lost := deviate(l.Confidence), outcomeAspect("lost", Value{Kind: Flag, Number: 1})
+	var pairs [][2]int
+	var pValues []float64
+	for i, a := range games {
+		for j := i + 1; j < len(games); j++ {
+			b := games[j]
+			gap := stats.Difference(lost.read(a.Result, z).estimator, lost.read(b.Result, z).estimator)
+			p := 1.0
+			if !gap.IsExact() {
+				p = stats.Alpha(gap.Deviate())
+			} else if math.Abs(gap.Value) > negligible*a.Lost.Value+a.Result.Unresolved+b.Result.Unresolved {
+				p = 0
+			}
+			pairs, pValues = append(pairs, [2]int{i, j}), append(pValues, p)
+		}
+	}
+	tiedWithAbove := make([]bool, len(games)+1)
+	for k, p := range stats.Holm(pValues) {
+		for i := pairs[k][0] + 1; i <= pairs[k][1] && p >= stats.Alpha(z); i++ {
+			tiedWithAbove[i] = true
+		}
+	}
+	for i, game := range games {
+		game.Rank, game.Tied = i+1, tiedWithAbove[i] || tiedWithAbove[i+1]
+		if tiedWithAbove[i] {
+			game.Rank = games[i-1].Rank
+		}
+	}
+}
+
+func (l *League) summary() string {
+	text := fmt.Sprintf("One leader, through %s and then %s.", plural(l.Volleys, "volley"), plural(l.Melees, "melee"))
+	games, which := l.AsWritten, "the games as written"
+	if len(games) == 0 {
+		games, which = l.Assumed, "these games, which all rest on assumptions"
+	}
+	if top, bottom := games[0], games[len(games)-1]; top.Rank != bottom.Rank {
+		text += fmt.Sprintf(" Of %s, he is most often lost in %s and least often in %s.", which, rankInWords(games, top), rankInWords(games, bottom))
+	} else if len(games) > 1 {
+		text += fmt.Sprintf(" There is no telling apart %s.", which)
+	} else if !top.Own {
+		text += fmt.Sprintf(" In %s his chance of being lost is %s.", top.Game, top.Lost.roughly())
+	}
+	for _, games := range [][]*Standing{l.AsWritten, l.Assumed} {
+		own := slices.DeleteFunc(slices.Clone(games), func(s *Standing) bool { return !s.Own })
+		for _, s := range own[:min(len(own), 3)] {
+			text += fmt.Sprintf(" In %s his chance of being lost is %s, which ranks %d of %d.", s.Game, s.Lost.roughly(), s.Rank, len(games))
+		}
+	}
+	return text
+}
+
+// rankInWords names the games that share a game's rank, with its chance of losing the leader.
+func rankInWords(games []*Standing, game *Standing) string {
+	var names []string
+	for _, other := range games {
+		if other.Rank == game.Rank {
+			names = append(names, other.Game)
+		}
+	}
+	return fmt.Sprintf("%s (%s)", inWords(names), game.Lost.roughly())
+}
+
+// roughly writes a chance for a sentence: in whole percents, and never as a certainty that it is not.
+func (e Estimate) roughly() string {
+	switch {
+	case e.CI == nil && (e.Value == 0 || e.Value == 1):
+		return percent(e.Value)
+	case e.CI != nil && e.CI.High-e.CI.Low > 0.02:
+		return fmt.Sprintf("%.0f to %.0f%%", math.Floor(100*e.CI.Low), math.Ceil(100*e.CI.High))
+	case e.Value < 0.01:
+		return "under 1%"
+	case e.Value > 0.99:
+		return "over 99%"
+	}
+	return fmt.Sprintf("%.0f%%", 100*e.Value)
 }
