@@ -41,9 +41,8 @@ func checkFigures(orders []order, figures []figure.Figure) error {
 			if _, err = compileFigure(c, f); err == nil {
 				misfit = nil
 				break
-			} else if misfit == nil {
-				misfit = usagef("the figure %q does not fit %s: %v", f.Text, c.Rule.Target, err)
 			}
+			misfit = moreHelpful(misfit, usagef("the figure %q does not fit %s: %v", f.Text, c.Rule.Target, err))
 		}
 		if misfit != nil {
 			return misfit

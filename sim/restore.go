@@ -72,6 +72,7 @@ func (r *Result) restore(h *Header) error {
 	case Simulated:
 		return r.restoreSimulated(h)
 	case Exact:
+		r.index()
 		return r.restoreExact()
 	}
 	return fmt.Errorf("the method is %.40q, not simulated or exact", r.Method)

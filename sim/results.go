@@ -128,17 +128,32 @@ type Result struct {
 	Verification *Verification `json:"verification,omitempty"`
 	Warnings     []string      `json:"warnings,omitempty"` // whole sentences; those about a measure or figure name it
 
-	unverified bool // it was to be verified, but is too large to solve
+	places     map[string]int // of the measures by name, if there are many
+	unverified bool           // it was to be verified, but is too large to solve
 }
 
 // Measure returns the measure of that name, or nil.
 func (r *Result) Measure(name string) *Measure {
+	if i, ok := r.places[name]; ok && i < len(r.Measures) && r.Measures[i].Name == name {
+		return r.Measures[i]
+	}
 	for _, m := range r.Measures {
 		if m.Name == name {
 			return m
 		}
 	}
 	return nil
+}
+
+// index keeps a study of a long list, each place in which is a measure, from taking quadratic time.
+func (r *Result) index() {
+	const many = 64
+	if len(r.Measures) > many {
+		r.places = make(map[string]int, len(r.Measures))
+		for i, m := range r.Measures {
+			r.places[m.Name] = i
+		}
+	}
 }
 
 // A Kind is the sort of value that a measure has.

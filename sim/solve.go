@@ -207,6 +207,7 @@ func (s *solution) measures(p *ir.Program, wanted bool) error {
 		}
 		s.result.Measures = append(s.result.Measures, s.measure(column, chances, p.Labels))
 	}
+	s.result.index()
 	return nil
 }
 

@@ -97,6 +97,7 @@ func (r *Result) summarise(s sample, z float64) {
 	for i, h := range s.measures {
 		r.Measures[i] = r.measure(h, z)
 	}
+	r.index()
 	for i, counts := range s.figures {
 		r.Figures[i] = r.figure(r.Figures[i], counts, z)
 	}

@@ -121,19 +121,29 @@ var errTooManyCases = &UsageError{"too many cases: the limit is 100,000 in a swe
 type takers struct {
 	taken    map[string]bool
 	asked    []string
-	refusals map[string]error // the first rule's, which suggests the nearest names
+	refusals map[string]error
 }
 
 // offer records a rule's answer. It passes on any error but that of a name the rule does not have.
 func (t *takers) offer(what string, err error) (taken bool, _ error) {
 	if setting, ok := errors.AsType[*rules.SettingError](err); ok && setting.Unknown {
 		if t.refusals[what] == nil {
-			t.asked, t.refusals[what] = append(t.asked, what), err
+			t.asked = append(t.asked, what)
 		}
+		t.refusals[what] = moreHelpful(t.refusals[what], err)
 		return false, nil
 	}
 	t.taken[what] = true
 	return err == nil, err
+}
+
+// moreHelpful chooses between two rules' refusals of one name: the earlier, unless only the later can suggest what was meant.
+func moreHelpful(earlier, later error) error {
+	suggests := func(err error) bool { return strings.Contains(err.Error(), "did you mean") }
+	if earlier == nil || !suggests(earlier) && suggests(later) {
+		return later
+	}
+	return earlier
 }
 
 func (s Sweep) orders() ([]order, error) {
