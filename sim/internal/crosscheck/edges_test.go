@@ -39,7 +39,7 @@ func TestShapesThatMustBeSolved(t *testing.T) {
 		"return count(count(100 of d6 >= 3) of d6 >= 4)",
 		"return max(30 of d20)",
 		"let deck = (4 of 1) + (135 of 0)\nreturn sum(draw(deck, 35))",
-		"return 4d6!kh3", "return 3d6!dl1dh1", "return dice(3d4!kl2)", "return 3d6r1!>=5min3max5", "return 4d6!!ro2kl2",
+		"return 4d6!kh3", "return 3d6!dl1dh1", "return dice(3d4!kl2)", "return 3d6r1!>=5min3", "return 3d6!!max8", "return 4d6!!ro2kl2",
 		"return 2d66kh1", "return 4dFro<0cs=1f<0", "return 5d10!cs>=8f1", "return 3d6!", "return 0d6!kh1",
 		"let x = d7 - 4\nlet y = pick([-3, -2, 2, 3, 4])\nreturn [x / y, x % y, ceil(x / y), round(x / y), x / 4, x % 4, abs(x)]",
 		"rule up { let r = d3\nreturn if r == 3 then r + up() else r }\nrule main { return up() }",
