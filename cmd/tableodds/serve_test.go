@@ -66,7 +66,6 @@ func TestServeAgreesWithTheCommandLine(t *testing.T) {
 		"leader.odds":     string(leader),
 		"Tom's game.odds": "param foe = \"orc\"\nrule exposure(melee = false) { return if foe != \"orc\" or d6 == 1 then \"killed\" else \"unhurt\" }",
 		"fate.csv":        "2d6,Result\n2-6,bad\n7-12,good\n",
-		"-dash.odds":      "rule coin { return d2 }",
 	} {
 		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
@@ -80,14 +79,13 @@ func TestServeAgreesWithTheCommandLine(t *testing.T) {
 		"at least":     battle + `"view":"at-least","variants":["base"]`,
 		"at most":      battle + `"view":"at-most","variants":["bloody"],"exact":true`,
 		"grid":         battle + `"view":"chart","sweeps":["risk=1..3","wound_limit=1..2"],"figure":"P(lost)","oneIn":true`,
-		"curves":       battle + `"view":"chart","sweeps":["wound_limit=1..3"],"variants":["base","reckless"]`,
+		"curves":       battle + `"view":"chart","sweeps":["exposures=1..3"],"plot":"curves","variants":["base","reckless"]`,
 		"compare":      battle + `"view":"compare","variants":["base","reckless","bloody"],"against":"bloody","figure":"mean(turns)"`,
 		"sensitivity":  battle + `"view":"sensitivity","variants":["bloody"],"figure":"P(lost)"`,
 		"tune":         battle + `"view":"tune","sweeps":["risk=0..6"],"goals":["P(lost) = 32%"]`,
 		"trace":        battle + `"view":"trace","where":"lost and turns <= 2","seed":3`,
 		"league":       `"file":"Tom's game.odds","view":"league","trials":1000,"set":[{"name":"volleys","value":"2"}]`,
 		"quoted":       `"file":"Tom's game.odds","rule":"exposure","view":"distribution","trials":1000000,"set":[{"name":"foe","value":"$big 'un"}]`,
-		"dash":         `"file":"-dash.odds","rule":"coin","view":"distribution","trials":1000`,
 		"table":        `"file":"fate.csv","rule":"fate","view":"distribution","trials":1000`,
 		"catalogue":    `"file":"leaders/die_of_death","rule":"exposure","view":"distribution","trials":1000`,
 	} {

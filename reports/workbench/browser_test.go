@@ -39,7 +39,7 @@ func TestBrowser(t *testing.T) {
 func typeAndMend(t *testing.T, chromium context.Context) {
 	p := visit(t, chromium, nil)
 	p.see("#answer", "routed")
-	if problems := p.text("#problems"); problems != "" || !p.has("#chart") {
+	if problems := p.text("#problems"); problems != "" || !p.has("#chart:not([hidden])") {
 		t.Errorf("a first visit has no chart, or has problems: %s", problems)
 	}
 

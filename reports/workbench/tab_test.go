@@ -99,7 +99,9 @@ func evaluate[T any](p *tab, script string) T {
 	return value
 }
 
-func element(selector string) string { return "document.querySelector(" + strconv.Quote(selector) + ")" }
+func element(selector string) string {
+	return "document.querySelector(" + strconv.Quote(selector) + ")"
+}
 
 // text is what a user can read in the first element that matches, or "" if there is none.
 func (p *tab) text(selector string) string {

@@ -67,13 +67,14 @@ func (q Question) command(v view, targets []string) string {
 
 // drawingFlags end the command that is shown. They change how an answer looks, and are not recorded in it.
 func (a *Answer) drawingFlags() string {
-	switch {
-	case a.options.OneIn:
-		return " --one-in"
-	case a.options.Plot != "":
-		return " --plot-kind " + string(a.options.Plot) + " --plot " + string(a.options.Plot) + ".svg"
+	flags := ""
+	if a.options.OneIn {
+		flags += " --one-in"
 	}
-	return ""
+	if kind := string(a.options.Plot); kind != "" {
+		flags += " --plot-kind " + quote(kind) + " --plot " + quote(kind+".svg")
+	}
+	return flags
 }
 
 // quote keeps a word whole in a shell.

@@ -31,12 +31,13 @@ type Question struct {
 	Trials   int64        `json:"trials"`
 	Seed     uint64       `json:"seed"` // 0 for the default
 
-	Figure  string   `json:"figure"`  // of a chart, comparison or sensitivity
-	Sweeps  []string `json:"sweeps"`  // a chart's axes, or what to vary in a tuning
-	OneIn   bool     `json:"oneIn"`   // of a chart
-	Against string   `json:"against"` // of a comparison
-	Goals   []string `json:"goals"`   // of a tuning
-	Where   string   `json:"where"`   // of a trace
+	Figure  string       `json:"figure"`  // of a chart, comparison or sensitivity
+	Sweeps  []string     `json:"sweeps"`  // a chart's axes, or what to vary in a tuning
+	OneIn   bool         `json:"oneIn"`   // of a chart
+	Plot    reports.Plot `json:"plot"`    // of a chart or the league
+	Against string       `json:"against"` // of a comparison
+	Goals   []string     `json:"goals"`   // of a tuning
+	Where   string       `json:"where"`   // of a trace
 }
 
 // A view is a command, and the calls that the command makes.
@@ -82,6 +83,10 @@ func Ask(ctx context.Context, files *folder.Folder, q Question, version string) 
 	if q.Exact {
 		q.Trials = sim.DefaultTrials
 	}
+	// A setting that is being varied is no longer held where its slider was left.
+	q.Set = slices.DeleteFunc(slices.Clone(q.Set), func(set Assignment) bool {
+		return slices.ContainsFunc(q.Sweeps, func(sweep string) bool { return strings.HasPrefix(sweep, set.Name+"=") })
+	})
 	chosen, targets, err := q.open(files)
 	if err != nil {
 		return nil, err
@@ -109,7 +114,7 @@ func Ask(ctx context.Context, files *folder.Folder, q Question, version string) 
 	if err != nil {
 		return nil, err
 	}
-	answer := &Answer{question: q, drawn: drawn, options: reports.Options{Plot: view.plot, OneIn: q.OneIn}, command: command}
+	answer := &Answer{question: q, drawn: drawn, options: reports.Options{Plot: cmp.Or(view.plot, q.Plot), OneIn: q.OneIn}, command: command}
 	if q.View != "league" {
 		answer.inForce = valuesOf(in.first.Settings)
 	}

@@ -8,6 +8,7 @@ const formatNames = { text: "Text", md: "Markdown" };
 
 export class AnswerPanel {
   #question;
+  #effort;
   #formats;
 
   constructor() {
@@ -22,46 +23,47 @@ export class AnswerPanel {
 
   show(answer, question, isLast) {
     this.#question = question;
-    const panel = byId("answer");
-    const chart = answer.chart && this.#chart(answer.chart);
-    const tables = el("div", { class: "tables" });
+    byId("chart").hidden = !answer.chart;
+    if (answer.chart) byId("chart").src = `data:image/svg+xml,${encodeURIComponent(answer.chart)}`;
     // Package reports wrote this, and escaped all that the designer typed.
-    tables.innerHTML = answer.html;
-    panel.replaceChildren(...[chart, ...(answer.notes ?? []).map((note) => el("p", { class: "note warning" }, note)), tables].filter(Boolean));
-    panel.classList.remove("stale", "waiting");
-    panel.setAttribute("aria-busy", !isLast);
-    byId("notice").hidden = true;
-
-    byId("status").textContent = answer.effort + (isLast ? "" : ", sharpening…");
-    if (isLast) byId("announcement").textContent = `Odds updated: ${answer.effort}`;
-    byId("command").textContent = answer.command;
+    byId("tables").innerHTML = answer.html;
+    byId("tables").prepend(...(answer.notes ?? []).map((note) => el("p", { class: "note warning" }, note)));
+    // Each word is kept whole, so that a line never breaks at the dashes of a flag.
+    byId("command").replaceChildren(...answer.command.split(/( )/).map((word) => (word === " " ? word : el("span", {}, word))));
     this.#offer(answer.downloads);
     byId("takeaway").hidden = false;
+    this.#effort = answer.effort;
+    this.#setState({ status: answer.effort + (isLast ? "" : ", sharpening…"), busy: !isLast });
+    if (isLast) byId("announcement").textContent = `Odds updated: ${answer.effort}`;
   }
 
-  // The same element is kept, so that the old picture stays until the new one is ready.
-  #chart(svg) {
-    const chart = byId("chart") ?? el("img", { id: "chart", alt: "A chart of the figures in the tables that follow" });
-    chart.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
-    return chart;
+  // paused greys the last answer without moving anything: a half-typed rule is no cause for alarm.
+  paused() {
+    this.#setState({ status: "Mend the errors to see the odds", stale: true });
   }
 
-  // stopped keeps the last answer: as it is, if it was a rougher one to the same question, or else greyed.
-  stopped(message, { stillGood = false, isFault = true } = {}) {
-    const notice = byId("notice");
-    if (notice.textContent !== message) notice.textContent = message;
-    notice.classList.toggle("fault", isFault);
-    notice.hidden = false;
-    byId("answer").setAttribute("aria-busy", false);
+  // failed keeps the last answer: as it is, if it was a rougher one to the same question, or else greyed.
+  failed(message, stillGood = false) {
+    this.#setState({ status: stillGood ? this.#effort : "", stale: !stillGood, notice: message, isFault: true });
+  }
+
+  // clear empties the panel, leaving a word of explanation if there is one.
+  clear(notice) {
+    byId("tables").replaceChildren();
+    byId("chart").hidden = byId("takeaway").hidden = true;
+    this.#setState({ status: "", notice, busy: !notice });
+  }
+
+  #setState({ status, notice = "", busy = false, stale = false, isFault = false }) {
+    byId("status").textContent = status;
+    byId("answer").setAttribute("aria-busy", busy);
     byId("answer").classList.remove("waiting");
-    byId("answer").classList.toggle("stale", !stillGood);
-    byId("status").textContent = stillGood ? byId("status").textContent.replace(", sharpening…", "") : "";
-    byId("takeaway").hidden = !stillGood;
-  }
-
-  clear() {
-    byId("answer").replaceChildren();
-    byId("notice").hidden = byId("takeaway").hidden = true;
+    byId("answer").classList.toggle("stale", stale);
+    byId("takeaway").inert = stale;
+    // A screen reader speaks the notice whenever it is written.
+    if (byId("notice").textContent !== notice) byId("notice").textContent = notice;
+    byId("notice").classList.toggle("fault", isFault);
+    byId("notice").hidden = !notice;
   }
 
   setUnsaved(unsaved) {

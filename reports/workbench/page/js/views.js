@@ -4,6 +4,7 @@
 import { el } from "./dom.js";
 
 const NO_SETTINGS = "This rule has no settings to vary. Give it one, such as: param bonus = 0 within 0..3";
+const NO_VARIANTS = "This rule has no variants to compare. Add one to the file, such as: variant harder { bonus = 1 }";
 
 const sweepable = (rule) => rule.settings.filter((setting) => setting.span);
 const plain = () => ({ controls: [], read: () => ({}) });
@@ -39,17 +40,20 @@ function chart(options, { rule, variants }) {
   // Two axes with every outcome would be a page of grids, so a single figure comes first.
   const figures = [...options.figure(rule.figures), options.tick("everyOutcome", "Every outcome")];
   controls.push(...(options.state.everyOutcome ? figures.slice(-1) : figures), options.tick("oneIn", "1 in N"));
+  controls.push(options.menu("plot", "As", [["", "suits best"], ["heat-map", "a heat map"], ["curves", "curves"]]));
   const read = () => ({
     sweeps: spans.map((span) => span.read()),
     figure: options.state.everyOutcome ? "" : options.chosenFigure,
+    plot: options.state.plot,
     oneIn: Boolean(options.state.oneIn),
   });
   return { controls, read };
 }
 
 function compare(options, { rule, variants: ticked }) {
-  if (rule.variants.length < 2) return { missing: "This rule has no variants to compare. Add one to the file, such as: variant harder { bonus = 0 }" };
-  const variants = ticked.length > 1 ? ticked : rule.variants.map(({ name }) => name).filter((name) => ticked[0] === "base" || name === "base" || name === ticked[0]);
+  if (rule.variants.length < 2) return { missing: NO_VARIANTS };
+  const everyVariant = rule.variants.map(({ name }) => name);
+  const variants = ticked.length > 1 ? ticked : ticked[0] === "base" ? everyVariant : ["base", ...ticked];
   const controls = [
     options.menu("against", "Against", variants.map((name) => [name, name])),
     ...options.figure(rule.figures, "All"),
@@ -105,13 +109,17 @@ function trace(options, { rule, variants }) {
 function league(options, { file, battle }) {
   const controls = [
     ...battle.map((setting) => options.number(setting)),
+    options.menu("plot", "Show", [["", "the ranking"], ["curves", "survival"]]),
     options.hint(
       file.joinsLeague
         ? `${file.name} is in the league, as its file is written.`
         : "To enter your own game, open a file of yours that has a rule named exposure.",
     ),
   ];
-  const read = () => ({ rule: "", variants: [], set: battle.map(({ name }) => ({ name, value: String(options.state[name]) })) });
+  const read = () => {
+    const moved = battle.filter(({ name, value }) => String(options.state[name]) !== value);
+    return { rule: "", variants: [], plot: options.state.plot, set: moved.map(({ name }) => ({ name, value: String(options.state[name]) })) };
+  };
   return { controls, read };
 }
 

@@ -13,7 +13,9 @@ import { Runner } from "./runner.js";
 import { Tabs } from "./tabs.js";
 
 const EXAMPLE = "example.odds";
-const TYPING_PAUSE_MS = 60;
+const TYPING_PAUSE_MS = 50;
+// The trials that a trace looks through for one that fits.
+const TRACE_SEARCH = 1_000_000;
 
 export class Workbench {
   #panel = new AnswerPanel();
@@ -53,7 +55,7 @@ export class Workbench {
         this.#showFileState();
         this.#relist();
       },
-      onGone: () => this.#openExample(),
+      onGone: () => this.#openAnother(),
     });
     this.#listen();
   }
@@ -80,6 +82,11 @@ export class Workbench {
 
   async #openExample() {
     await this.#desk.open(EXAMPLE, await (await fetch(EXAMPLE)).text());
+  }
+
+  async #openAnother() {
+    const [first] = (await this.#relist())?.files ?? [];
+    await (first ? this.#open(first) : this.#openExample());
   }
 
   async #open(name) {
@@ -134,7 +141,7 @@ export class Workbench {
       this.#drawView();
       this.#ask();
     } catch (error) {
-      if (!signal.aborted) this.#panel.stopped(error.message);
+      if (!signal.aborted) this.#panel.failed(error.message);
     }
   }
 
@@ -170,17 +177,16 @@ export class Workbench {
   #ask() {
     const view = this.#tabs.current;
     const exact = byId("exact").checked && !view.oneTrial;
-    byId("exact-label").hidden = Boolean(view.oneTrial);
+    byId("exact-label").hidden = byId("chart-label").hidden = Boolean(view.oneTrial);
     byId("trials-label").hidden = Boolean(view.oneTrial) || exact;
     if (!this.#checked) return;
 
     const { source, outline } = this.#checked;
     if (!outline.sound || this.#view.missing) {
       this.#runner.stop();
-      if (outline.sound) this.#panel.clear();
-      return this.#panel.stopped(outline.sound ? this.#view.missing : "The odds will return when the rules have no errors.", { isFault: false });
+      return outline.sound ? this.#panel.clear(this.#view.missing) : this.#panel.paused();
     }
-    const trials = Number(byId("trials").value);
+    const trials = view.oneTrial ? TRACE_SEARCH : Number(byId("trials").value);
     const question = { ...source, ...this.#choices.question, ...this.#view.read(), view: view.name, exact, trials };
     this.#runner.ask(question, view.firstTrials ?? trials);
   }
@@ -195,6 +201,6 @@ export class Workbench {
     const problems = error.problems ?? [];
     this.#desk.editor.mark([...problems, ...this.#checked.outline.problems]);
     // A rough answer outlives a limit of ours, but not a fault in the rules.
-    this.#panel.stopped(error.message, { stillGood: hasRoughAnswer && problems.length === 0 });
+    this.#panel.failed(error.message, hasRoughAnswer && problems.length === 0);
   }
 }
