@@ -17,6 +17,7 @@ type Answer struct {
 	noun     string                         // for messages: "a trace"
 	document func(Options) *doc.Document    // for people to read
 	flat     func(Options) *doc.Table       // for CSV: one rectangle that holds it all
+	csv      func(io.Writer) error          // in place of flat, if that would be too large to hold
 	workbook func(Options) *doc.Document    // for XLSX, if the flat table alone will not do
 	json     func(io.Writer) error          // the answer as sim gave it
 	draw     func(io.Writer, Options) error // nil if it has no picture
@@ -47,7 +48,11 @@ func (a *Answer) Write(w io.Writer, o Options) error {
 	case JSON:
 		return a.json(w)
 	case CSV:
-		return doc.WriteCSV(w, a.flat(o))
+		if a.csv != nil {
+			return a.csv(w)
+		}
+		t := a.flat(o)
+		return doc.WriteCSV(w, t, slices.Values(t.Rows))
 	case XLSX:
 		if a.workbook != nil {
 			return writeWorkbook(w, a.workbook(o))

@@ -63,7 +63,7 @@ func (f *family) entry(level int, curve *sim.Curve) doc.Section {
 		if len(section.Panels) == 0 && len(folded) > 0 { // no rule is left without a chart
 			folded[0].Fold = ""
 		}
-		section.Panels = append(section.Panels, doc.Panel{Tables: []*doc.Table{f.sideBySide("Means", "measure", f.headlines(numbers))}})
+		section.Panels = append(section.Panels, doc.Panel{Tables: []*doc.Table{f.sideBySide("The mean of each number", "measure", f.headlines(numbers))}})
 	}
 	if lines := f.figureLines(); len(lines) > 0 {
 		section.Panels = append(section.Panels, doc.Panel{Tables: []*doc.Table{f.sideBySide("Figures", "figure", lines)}})
@@ -124,6 +124,9 @@ func (f *family) numberPanels(s *slice, panel doc.Panel) (shown, more doc.Panel)
 	}}
 }
 
+// besideCurve is how many rows of a table are about as tall as its curve.
+const besideCurve = 14
+
 // curvePanels shows a test's odds over its stat's whole range, if the run has them.
 func curvePanels(h *sim.Header, c *sim.Curve) []doc.Panel {
 	if c == nil {
@@ -139,5 +142,9 @@ func curvePanels(h *sim.Header, c *sim.Curve) []doc.Panel {
 	if len(tables) == 1 {
 		tables[0].Title = title
 	}
-	return []doc.Panel{{Tables: tables, Pictures: []doc.Picture{{Name: "by " + c.Setting, Caption: title, Chart: gridChart(g)}}}}
+	pictures := []doc.Picture{{Name: "by " + c.Setting, Caption: title, Chart: gridChart(g)}}
+	if len(g.Rows.Values) > besideCurve {
+		return []doc.Panel{{Pictures: pictures}, {Fold: title + ", as a table", Tables: tables}}
+	}
+	return []doc.Panel{{Tables: tables, Pictures: pictures}}
 }

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"io"
 	"slices"
 
 	"github.com/tableodds/tableodds/reports/internal/digits"
@@ -129,8 +130,8 @@ func momentCells(m *sim.Measure) []doc.Cell {
 	return append(flatEstimate(meanOf(m).Estimate, false), sdCell(m))
 }
 
-// flatResults has a row for each outcome, with its measure's mean and its case's figures beside it.
-func flatResults(r *sim.Results) *doc.Table {
+// writeOutcomes writes CSV with a row for each outcome, with its measure's mean and its case's figures beside it.
+func writeOutcomes(w io.Writer, r *sim.Results) error {
 	var figures, figureHeadings []string
 	for _, result := range r.Results {
 		for _, f := range result.Figures {
@@ -140,25 +141,29 @@ func flatResults(r *sim.Results) *doc.Table {
 		}
 	}
 	columns := caseColumnsOf(r)
-	t := columns.table("Outcomes", outcomeHeadings, momentHeadings, figureHeadings)
-	for _, result := range r.Results {
-		opening, closing := columns.cells(result)
-		figureCells := make([]doc.Cell, len(figureHeadings))
-		for _, f := range result.Figures {
-			copy(figureCells[3*slices.Index(figures, f.Name):], flatEstimate(f.Estimate, f.Probability))
-		}
-		before := len(t.Rows)
-		for _, m := range result.Measures {
-			moments := momentCells(m)
-			for _, o := range m.Outcomes {
-				t.Rows = append(t.Rows, slices.Concat(opening, outcomeCells(m, o), moments, figureCells, closing))
+	return doc.WriteCSV(w, columns.table("", outcomeHeadings, momentHeadings, figureHeadings), func(yield func([]doc.Cell) bool) {
+		for _, result := range r.Results {
+			opening, closing := columns.cells(result)
+			closing = append(make([]doc.Cell, len(figureHeadings)), closing...)
+			for _, f := range result.Figures {
+				copy(closing[3*slices.Index(figures, f.Name):], flatEstimate(f.Estimate, f.Probability))
+			}
+			row, listed := opening, false
+			for _, m := range result.Measures {
+				rest := append(momentCells(m), closing...)
+				for _, o := range m.Outcomes {
+					row, listed = append(append(row[:len(opening)], outcomeCells(m, o)...), rest...), true
+					if !yield(row) {
+						return
+					}
+				}
+			}
+			// A case with no outcome still gets a row, whose notes say why.
+			if !listed && !yield(slices.Concat(opening, make([]doc.Cell, len(outcomeHeadings)+len(momentHeadings)), closing)) {
+				return
 			}
 		}
-		if len(t.Rows) == before { // its notes say why
-			t.Rows = append(t.Rows, slices.Concat(opening, make([]doc.Cell, len(outcomeHeadings)+len(momentHeadings)), figureCells, closing))
-		}
-	}
-	return t
+	})
 }
 
 // resultsWorkbook says each thing once, on sheets of outcomes, measures, figures and cases.

@@ -2,7 +2,6 @@ package reports
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -60,14 +59,9 @@ func leagueResults(l *sim.League) map[*sim.Result]bool {
 	return shown
 }
 
-func leagueIntroduction(l *sim.League) doc.Section {
-	battle := fmt.Sprintf("Each game's leader goes through the same battle: %s and then %s. He is lost if he is killed, or out: gone from the battle, but not known dead.",
-		plural(l.Volleys, "volley"), plural(l.Melees, "melee"))
-	return doc.Section{Level: 1, Title: "The leader-risk league", Text: append([]string{battle}, paragraphs(l.Summary)...)}
-}
-
 func leagueSections(l *sim.League) []doc.Section {
-	sections := []doc.Section{leagueIntroduction(l)}
+	sections := []doc.Section{{Level: 1, Title: "The leader-risk league", Text: append(paragraphs(l.Summary),
+		"A leader is lost if he is killed, or out: gone from the battle, but not known dead.")}}
 	for _, d := range divisions(l) {
 		sections = append(sections, doc.Section{
 			Level: 2, Title: d.title, Text: []string{d.about}, Notes: d.notes(&l.Header),
@@ -131,7 +125,7 @@ func chanceTable(title string, standings []*sim.Standing, headings []string, pic
 
 func (d division) ranking() *doc.Table {
 	standings := withVariants(d.games)
-	t := chanceTable("Chance of losing the leader in the battle", standings, []string{"lost", "killed", "out"},
+	t := chanceTable("Chance of losing him in the battle", standings, []string{"lost", "killed", "out"},
 		func(s *sim.Standing) []sim.Estimate { return []sim.Estimate{s.Lost, s.Killed, s.Out} })
 	t.Columns, t.Keys = slices.Insert(t.Columns, 0, figureColumn("rank")), 2
 	for i, s := range standings {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -73,10 +72,20 @@ func reportDocument(r *sim.Results) *doc.Document {
 	if len(books) == 1 && league == nil {
 		d.Title = "Odds: " + books[0].title
 	}
-	d.Sections = []doc.Section{summarySection(&r.Header, league, books)}
+	var summary doc.Panel
+	if len(books) > 0 {
+		summary.Tables = []*doc.Table{contentsTable(&r.Header, books)}
+	}
+	d.Sections = []doc.Section{{Level: 1, Title: "Summary"}}
 	if league != nil {
+		d.Sections[0].Text = paragraphs(league.Summary)
 		d.Sections = append(d.Sections, leaguePage(league, books)...)
 	}
+	if league != nil && len(divisions(league)) > 0 { // the ranking leads the summary, and the other pictures the league
+		pictures := leagueCharts(league)
+		summary.Pictures, d.Sections[1].Panels = pictures[:1], []doc.Panel{{Pictures: pictures[1:]}}
+	}
+	d.Sections[0].Panels = []doc.Panel{summary}
 	curves := map[string]*sim.Curve{}
 	for _, c := range r.Curves {
 		curves[c.Rule] = c
@@ -96,19 +105,8 @@ func reportDocument(r *sim.Results) *doc.Document {
 	return d
 }
 
-// inSummary is how many games of each division the summary names.
-const inSummary = 5
-
-func summarySection(h *sim.Header, league *sim.League, books []*rulebook) doc.Section {
-	s := doc.Section{Level: 1, Title: "Summary"}
-	if league != nil {
-		s.Text = paragraphs(league.Summary)
-		var leaders []*doc.Table
-		for _, d := range divisions(league) {
-			leaders = append(leaders, d.deadliest(inSummary))
-		}
-		s.Panels = append(s.Panels, doc.Panel{Tables: leaders})
-	}
+// contentsTable counts what each rulebook holds.
+func contentsTable(h *sim.Header, books []*rulebook) *doc.Table {
 	contents := &doc.Table{Title: "In this report", Keys: 1, Columns: []doc.Column{
 		{Title: "rulebook"}, figureColumn("rules"), figureColumn("cases"), figureColumn("with assumptions"), figureColumn("with warnings"),
 	}}
@@ -132,36 +130,12 @@ func summarySection(h *sim.Header, league *sim.League, books []*rulebook) doc.Se
 	if h.Method != sim.Exact {
 		contents.Notes = append(contents.Notes, "± is the margin of error at "+confidence(h)+" confidence. An outcome that no trial gave is shown as less than a bound, never as 0%.")
 	}
-	if len(books) > 0 {
-		s.Panels = append(s.Panels, doc.Panel{Tables: []*doc.Table{contents}})
-	}
-	return s
+	return contents
 }
 
-// deadliest is the head of a division's ranking. It never cuts between tied games.
-func (d division) deadliest(n int) *doc.Table {
-	var top []*sim.Standing
-	for _, s := range d.games {
-		if s.Rank <= n {
-			game := *s
-			game.Variants = nil
-			top = append(top, &game)
-		}
-	}
-	t := division{games: top}.ranking()
-	t.Title = "The chance of losing the leader: " + strings.ToLower(d.title)
-	if len(top) < len(d.games) {
-		t.Title += ", the deadliest " + strconv.Itoa(len(top)) + " of " + strconv.Itoa(len(d.games))
-	}
-	return t
-}
-
-// leaguePage is the league with its pictures, and a link from each game to its own rules.
+// leaguePage is the league, with a link from each game to its own rules.
 func leaguePage(l *sim.League, books []*rulebook) []doc.Section {
 	sections := leagueSections(l)
-	if len(divisions(l)) > 0 {
-		sections[0].Panels = []doc.Panel{{Pictures: leagueCharts(l)}}
-	}
 	files := map[string]string{}
 	for _, book := range books {
 		for _, c := range book.chapters {

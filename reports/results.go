@@ -17,7 +17,7 @@ func Results(r *sim.Results) *Answer {
 	return &Answer{
 		noun:     "a run",
 		document: func(o Options) *doc.Document { return resultsDocument(r, o) },
-		flat:     func(Options) *doc.Table { return flatResults(r) },
+		csv:      func(w io.Writer) error { return writeOutcomes(w, r) },
 		workbook: func(Options) *doc.Document { return resultsWorkbook(r) },
 		json:     asJSON(r),
 		draw:     func(w io.Writer, o Options) error { return drawResults(w, r, o) },

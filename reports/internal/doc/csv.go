@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/csv"
 	"io"
+	"iter"
 	"math"
 	"slices"
 	"strconv"
@@ -11,13 +12,13 @@ import (
 	"unicode"
 )
 
-// WriteCSV writes t for a spreadsheet or a script: figures as plain numbers with all their digits, and
-// words guarded so that a spreadsheet keeps them as words.
-func WriteCSV(w io.Writer, t *Table) error {
-	t = t.WithoutBars()
+// WriteCSV writes rows under the headings of t, for a spreadsheet or a script: figures as plain numbers
+// with all their digits, and words guarded so that a spreadsheet keeps them as words. It goes through
+// the rows twice, and holds none of them, as there may be millions.
+func WriteCSV(w io.Writer, t *Table, rows iter.Seq[[]Cell]) error {
 	buffer := bufio.NewWriter(w)
 	// Excel takes a file for UTF-8 only if it starts with this mark; scripts are happier without it.
-	if !isASCII(t) {
+	if !isASCII(t, rows) {
 		buffer.WriteString("\ufeff")
 	}
 	out := csv.NewWriter(buffer)
@@ -28,7 +29,7 @@ func WriteCSV(w io.Writer, t *Table) error {
 	if err := out.Write(record); err != nil {
 		return err
 	}
-	for _, row := range t.Rows {
+	for row := range rows {
 		for c, cell := range row {
 			record[c] = csvField(cell)
 		}
@@ -54,16 +55,19 @@ func csvField(c Cell) string {
 	return strconv.FormatFloat(c.Value, 'e', -1, 64)
 }
 
-func isASCII(t *Table) bool {
+func isASCII(t *Table, rows iter.Seq[[]Cell]) bool {
 	wide := func(s string) bool { return strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII }) }
 	for c := range t.Columns {
 		if wide(t.Heading(c)) {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(t.Rows, func(row []Cell) bool {
-		return slices.ContainsFunc(row, func(c Cell) bool { return c.Kind == Words && wide(c.Text) })
-	})
+	for row := range rows {
+		if slices.ContainsFunc(row, func(c Cell) bool { return c.Kind == Words && wide(c.Text) }) {
+			return false
+		}
+	}
+	return true
 }
 
 // guard puts an apostrophe, the spreadsheets' own mark of text, before words that one would run as a

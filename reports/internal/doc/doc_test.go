@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -87,10 +88,10 @@ func TestCSVGuardsWhatASpreadsheetWouldChange(t *testing.T) {
 
 func TestCSVKeepsNumbersAsNumbers(t *testing.T) {
 	var out strings.Builder
-	err := WriteCSV(&out, &Table{Columns: make([]Column, 6), Rows: [][]Cell{{
+	err := WriteCSV(&out, &Table{Columns: make([]Column, 6)}, slices.Values([][]Cell{{
 		{Kind: Whole, Text: "-9007199254740993"}, {Kind: Number, Value: -0.25, Text: "-0.3"}, {Kind: Chance, Value: 1.5e-12},
 		{Kind: Number, Value: math.Inf(1)}, {Kind: Flag, Text: "true"}, Text(`a,"b"`),
-	}}})
+	}}))
 	if want := ",,,,,\n-9007199254740993,-0.25,1.5e-12,,true,\"a,\"\"b\"\"\"\n"; err != nil || out.String() != want {
 		t.Errorf("got %q, %v; want %q", out.String(), err, want)
 	}
@@ -99,7 +100,7 @@ func TestCSVKeepsNumbersAsNumbers(t *testing.T) {
 func TestCSVIsMarkedAsUTF8OnlyIfItMatters(t *testing.T) {
 	for label, marked := range map[string]bool{"wounded": false, "blessé": true} {
 		var out strings.Builder
-		err := WriteCSV(&out, &Table{Columns: []Column{{Title: "value"}}, Rows: [][]Cell{{Text(label)}}})
+		err := WriteCSV(&out, &Table{Columns: []Column{{Title: "value"}}}, slices.Values([][]Cell{{Text(label)}}))
 		if err != nil || strings.HasPrefix(out.String(), "\ufeff") != marked {
 			t.Errorf("got %q, %v", out.String(), err)
 		}

@@ -21,6 +21,7 @@ const (
 	slimmerBar = 8
 
 	narrowestProse = 24
+	widestPadded   = 200 // a longer cell runs on, rather than have every row padded to its length
 )
 
 // Escape sequences, by what they are for.
@@ -289,7 +290,7 @@ func layOut(t *Table, c int) *strip {
 			text += " " + Visible(cell.Detail) + strings.Repeat(" ", pad.Detail)
 		}
 		s.cells[r], s.strong[r] = text, cell.Strong
-		s.width = max(s.width, textWidth(text))
+		s.width = max(s.width, min(textWidth(text), widestPadded))
 	}
 	return s
 }

@@ -4,8 +4,10 @@ import (
 	"bufio"
 	"html"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tableodds/tableodds/reports/internal/doc"
 )
@@ -73,6 +75,9 @@ func (m markup) words(s *doc.Section) {
 	m.notes(s.Notes)
 }
 
+// setting finds "risk = 2", which should not be broken across lines.
+var setting = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\S+ = \S+`) })
+
 func (m markup) facts(facts []doc.Fact) {
 	if len(facts) == 0 {
 		return
@@ -82,6 +87,8 @@ func (m markup) facts(facts []doc.Fact) {
 		value := escape(f.Value)
 		if f.Code {
 			value = "<code>" + value + "</code>"
+		} else {
+			value = setting().ReplaceAllString(value, `<span class="setting">$0</span>`)
 		}
 		m.raw("<dt>", escape(f.Name), "</dt><dd>", value, "</dd>")
 	}

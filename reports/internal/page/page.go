@@ -114,7 +114,11 @@ func (r Report) Write(w io.Writer) error {
 func (m markup) contents(nodes []*node) {
 	m.raw("<ul>\n")
 	for _, n := range nodes {
-		link := `<a href="#` + n.anchor + `">` + escape(n.Title) + "</a>"
+		title := n.Title
+		if name, _, subtitled := strings.Cut(title, ": "); subtitled && len(n.children) > 0 {
+			title = name
+		}
+		link := `<a href="#` + n.anchor + `">` + escape(title) + "</a>"
 		if len(n.children) == 0 {
 			m.raw("<li>", link, "</li>\n")
 			continue

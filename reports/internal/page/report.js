@@ -17,15 +17,18 @@ narrow.addEventListener("change", fitContents);
 contents.addEventListener("click", event => { if (event.target.closest("a")) fitContents(); });
 
 // "Blessé" is found by "blesse", and die_of_death by "die of death".
-const plain = text => text.normalize("NFD").replace(/\p{M}/gu, "").replaceAll("_", " ").toLowerCase();
+const plain = text => text.normalize("NFD").replace(/\p{M}/gu, "").replace(/[^\p{L}\p{N}]+/gu, " ").toLowerCase();
+
+// A word is matched from its start, so that "ded" does not find "wounded"; not all scripts part their words.
+const holds = (text, word) => text.includes(/^[a-z0-9]/.test(word) ? " " + word : word);
 
 // An entry is found by its own words, its tables' names and the headings above it, but not by its figures.
 function wordsOf(entry) {
-  const parts = [...entry.querySelectorAll(".about > *, .caption, th, .prose")];
+  const parts = [...entry.querySelectorAll(".about > :not(dl), dt, dd, .caption, th, .prose")];
   for (let group = entry; (group = group.parentElement.closest(".group"));) {
     parts.push(group.firstElementChild.firstElementChild);
   }
-  return plain(parts.map(part => part.textContent).join(" "));
+  return plain(" " + parts.map(part => part.textContent).join(" "));
 }
 
 let index;
@@ -39,7 +42,7 @@ function filter() {
   index ??= entries.map(wordsOf);
   const wanted = plain(search.value).split(/\s+/).filter(Boolean);
   const searching = wanted.length > 0;
-  entries.forEach((entry, i) => show(entry, wanted.every(word => index[i].includes(word))));
+  entries.forEach((entry, i) => show(entry, wanted.every(word => holds(index[i], word))));
   for (const group of groups) {
     show(group, group.querySelector(".entry:not([hidden])") !== null);
     links.get(group.id).closest("details").open = searching;
