@@ -10,6 +10,11 @@ import (
 const (
 	pictureScale = 0.85 // brings a chart's text to the size of a table's
 
+	// A chart stands beside its tables if they leave it room for at least this scale.
+	abreastScale = 0.68
+
+	inset = 10 // a chart's own margin, which may hang outside the text
+
 	// smallestScale is where a chart's names fall under 4.5 points. A chart that would need less is left
 	// out, since its table is beside it.
 	smallestScale = 0.5
@@ -32,12 +37,13 @@ type flow struct {
 	*page
 	pages    []*page
 	y        float64
+	right    float64 // where paragraphs wrap
 	chapter  string
 	chapters bool // each outermost section starts a page
 }
 
 func newFlow() *flow {
-	f := &flow{}
+	f := &flow{right: right}
 	f.turn()
 	return f
 }
@@ -71,7 +77,7 @@ func (f *flow) lines(b canvas.Block, x float64) {
 }
 
 func (f *flow) paragraph(font canvas.Font, text string, x float64) {
-	f.lines(font.Wrap(text, right-x), x)
+	f.lines(font.Wrap(text, f.right-x), x)
 }
 
 // heading starts a section, on the next page if less than follows would fit under it here.
@@ -99,7 +105,7 @@ func (f *flow) heading(level int, title string, follows float64) {
 
 func (f *flow) section(s doc.Section) {
 	if s.Title != "" {
-		f.heading(s.Level, s.Title, 110)
+		f.heading(s.Level, s.Title, 170)
 	}
 	if s.Target != "" && s.Target != s.Title {
 		f.paragraph(quietFont, s.Target, left)
@@ -112,6 +118,9 @@ func (f *flow) section(s doc.Section) {
 	f.facts(s.Facts)
 	f.notes(s.Notes)
 	for _, panel := range printed(s) {
+		if f.abreast(panel) {
+			continue
+		}
 		for _, t := range panel.Tables {
 			f.table(t)
 		}
@@ -160,8 +169,39 @@ func (f *flow) notes(notes []doc.Note) {
 	}
 }
 
+// abreast sets narrow tables with their chart beside them, and reports whether they were that narrow.
+func (f *flow) abreast(panel doc.Panel) bool {
+	if len(panel.Pictures) != 1 || len(panel.Tables) == 0 {
+		return false
+	}
+	const between = 16
+	width := 130.0 // at least, for the titles and notes
+	for _, t := range panel.Tables {
+		width = max(width, span(measure(t)))
+	}
+	s := panel.Pictures[0].Chart.Draw()
+	scale := min(pictureScale, (textWidth-width-between)/(s.Width-2*inset))
+	if scale < abreastScale || s.Height*scale > bottom-top {
+		return false
+	}
+	tables := newFlow()
+	tables.right = left + width
+	for _, t := range panel.Tables {
+		tables.table(t)
+	}
+	if len(tables.pages) > 1 {
+		return false
+	}
+	height := max(tables.y-top, (s.Height-inset)*scale)
+	f.space(8)
+	f.need(height)
+	f.Place(tables.Sheet, canvas.Point{Y: f.y - top}, 1)
+	f.Place(s, canvas.Point{X: right - (s.Width-inset)*scale, Y: f.y - inset*scale}, scale)
+	f.y += height
+	return true
+}
+
 func (f *flow) picture(p doc.Picture) {
-	const inset = 10 // a chart's own margin, which may hang outside the text
 	s := p.Chart.Draw()
 	scale := min(pictureScale, textWidth/(s.Width-2*inset), (bottom-top)/s.Height)
 	if scale < smallestScale {
