@@ -142,8 +142,8 @@ func briefly(q quantity) chart.Estimate {
 		e.Text = "<0.1%"
 	case e.Low > 1-edge:
 		e.Text = ">99.9%"
-	case strings.HasPrefix(e.Text, "0.") || strings.HasPrefix(e.Text, "99."):
-		if _, decimals, _ := strings.Cut(e.Text, "."); len(decimals) > len("0%") {
+	default:
+		if _, decimals, _ := strings.Cut(e.Text, "."); len(decimals) > len("0%") && !q.unseen() && !q.unfailing() {
 			e.Text = fmt.Sprintf("%.1f%%", 100*min(max(e.Value, edge), 1-edge))
 		}
 	}

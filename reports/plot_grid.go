@@ -50,7 +50,15 @@ func gridHeading(g *sim.Grid, layers []sim.Layer) chart.Heading {
 }
 
 // layerTitle names a layer that stands alone, where "true" or "7" would not do.
-func layerTitle(l sim.Layer) string { return cmp.Or(l.Figure, l.Name) }
+func layerTitle(l sim.Layer) string {
+	switch l.Figure {
+	case "P(result)":
+		return "Chance"
+	case "mean(result)":
+		return "Mean"
+	}
+	return cmp.Or(l.Figure, l.Name)
+}
 
 func gridHeatMap(g *sim.Grid, oneIn bool) chart.HeatMap {
 	c := chart.HeatMap{Heading: gridHeading(g, g.Layers), Rows: chart.Side{Label: g.Rows.Name, Values: g.Rows.Values}}

@@ -12,6 +12,8 @@ import (
 
 const (
 	mostSideBySide = 4  // cases as grouped bars
+	fewNumbers     = 5  // values of a number, which then fit a stacked bar without hatching
+	mostFlagRows   = 30 // bars of flags, past which a heat map is easier to scan
 	mostParts      = 10 // of a stacked bar, unless stacking was asked for
 	mostAskedParts = 30 // as many as have a fill of their own
 )
@@ -39,6 +41,10 @@ func (l lineup) measure(m *sim.Measure, plot Plot) chart.Chart {
 	values := l.values(m.Name)
 	switch {
 	case plot == Stacked && len(values) <= mostAskedParts:
+		return l.stacked(m.Name, values)
+	case m.Kind == sim.Number && len(l.cases) > 1 && l.constant(m.Name):
+		return l.constants(m.Name)
+	case m.Kind == sim.Number && len(l.cases) > mostSideBySide && len(values) <= fewNumbers:
 		return l.stacked(m.Name, values)
 	case m.Kind == sim.Number && !scattered(values):
 		return l.histogram(m.Name)
@@ -78,6 +84,23 @@ func scattered(values []sim.Value) bool {
 	}
 	low, high := float64(values[0].Number), float64(values[len(values)-1].Number)
 	return high-low > 12*float64(len(values)) || max(math.Abs(low), math.Abs(high)) > 1e9
+}
+
+// constant reports whether each case gave a number only one value, as it does a price.
+func (l lineup) constant(measure string) bool {
+	return !slices.ContainsFunc(l.cases, func(r *sim.Result) bool {
+		m := r.Measure(measure)
+		return m == nil || m.Kind != sim.Number || len(m.Outcomes) != 1 || !resolved(r)
+	})
+}
+
+func (l lineup) constants(measure string) chart.Chart {
+	c := chart.Bars{Heading: l.heading(measure), Axis: chart.Axis{Label: measure + " (it never varied)"}}
+	for n, r := range l.cases {
+		v := r.Measure(measure).Outcomes[0].Value
+		c.Rows = append(c.Rows, chart.BarRow{Name: l.names[n], Values: []chart.Estimate{chart.Exactly(float64(v.Number), v.String())}})
+	}
+	return c
 }
 
 // chances gives each case's chance of each value.
@@ -127,6 +150,9 @@ func (l lineup) stacked(measure string, values []sim.Value) chart.Stacked {
 		for _, q := range chances {
 			row.Shares = append(row.Shares, briefly(q))
 		}
+		if m := l.cases[n].Measure(measure); m != nil && m.Kind == sim.Number {
+			c.Columns, row.Figures = []string{"mean"}, []string{chartPen.cell(meanOf(m)).Text}
+		}
 		c.Rows = append(c.Rows, row)
 	}
 	return c
@@ -140,77 +166,14 @@ func (l lineup) matrix(measure string, values []sim.Value) chart.Chart {
 			cells[i] = append(cells[i], briefly(q))
 		}
 	}
+	return chancesMap(l.heading(measure), valueNames(values), l.names, cells)
+}
+
+func chancesMap(h chart.Heading, rows, columns []string, cells [][]chart.Estimate) chart.Chart {
 	return chart.HeatMap{
-		Heading: l.heading(measure), Rows: chart.Side{Values: valueNames(values)}, Columns: chart.Side{Values: l.names},
+		Heading: h, Rows: chart.Side{Values: rows}, Columns: chart.Side{Values: columns},
 		Panels: []chart.HeatPanel{{Percent: true, Cells: cells}},
 	}
-}
-
-// mostWithText is more bars than could ever carry their figures.
-const mostWithText = 60
-
-func (l lineup) histogram(measure string) chart.Chart {
-	c := chart.Histogram{Heading: l.heading(measure), X: measure}
-	for n, r := range l.cases {
-		m := r.Measure(measure)
-		if m == nil {
-			continue
-		}
-		s := chart.Series{Name: l.names[n], Points: make([]chart.Point, len(m.Outcomes))}
-		if mean := chartPen.cell(meanOf(m)).Text; len(l.cases) > 1 {
-			s.Name += " (mean " + mean + ")"
-		} else {
-			c.X += " (mean " + mean + ")"
-		}
-		for i, o := range m.Outcomes {
-			q := l.outcome(r, m, i)
-			s.Points[i] = chart.Point{X: float64(o.Value.Number), Estimate: estimateOf(q.Estimate)}
-			if len(m.Outcomes) <= mostWithText {
-				s.Points[i].Estimate = briefly(q)
-			}
-		}
-		s.Together = func(from, to int) chart.Estimate { return briefly(chanceOf(l.header, r, m, m.Outcomes[from:to])) }
-		c.Series = append(c.Series, s)
-	}
-	return c
-}
-
-// cumulative draws the at-least or at-most odds. They are level between the values that can come up, so
-// a gap between two values gets a point at its corner.
-func (l lineup) cumulative(measure string, plot Plot) chart.Chart {
-	c := chart.Curves{Heading: l.heading(measure), X: chart.Axis{Label: measure}, Y: chart.Axis{Label: "Chance of at least", Percent: true}}
-	if plot == AtMost {
-		c.Y.Label = "Chance of at most"
-	}
-	for n, r := range l.cases {
-		m := r.Measure(measure)
-		if m == nil {
-			continue
-		}
-		s := chart.Series{Name: l.names[n]}
-		for i, o := range m.Outcomes {
-			x := float64(o.Value.Number)
-			here := estimateOf(sim.Estimate{Value: o.AtLeast, CI: o.AtLeastCI})
-			if plot == AtMost {
-				here = estimateOf(sim.Estimate{Value: o.AtMost, CI: o.AtMostCI})
-			}
-			if i > 0 {
-				before := s.Points[len(s.Points)-1]
-				if x-before.X > 1 && plot == AtMost {
-					s.Points = append(s.Points, chart.Point{X: x - 1, Estimate: before.Estimate})
-				} else if x-before.X > 1 {
-					s.Points = append(s.Points, chart.Point{X: before.X + 1, Estimate: here})
-				}
-			}
-			s.Points = append(s.Points, chart.Point{X: x, Estimate: here})
-		}
-		c.Series = append(c.Series, s)
-	}
-	var cut bool
-	if c.Series, cut = chart.Trimmed(c.Series); cut {
-		c.Note = "The curves' ends, within 0.05% of never or always, are not drawn."
-	}
-	return c
 }
 
 // flags draws the chance of each flag.
@@ -219,8 +182,17 @@ func (l lineup) flags(names []string) chart.Chart {
 	if len(names) > 4 {
 		c.Title = "How often each thing happens"
 	}
-	if len(names) == 1 {
+	if len(names) == 1 && names[0] != "result" {
 		c.Axis.Label = "Chance that " + names[0] + " is true"
+	}
+	if len(names) > 1 && len(l.cases) > mostSideBySide && len(names)*len(l.cases) > mostFlagRows {
+		cells := make([][]chart.Estimate, len(l.cases))
+		for n, r := range l.cases {
+			for _, name := range names {
+				cells[n] = append(cells[n], chartPen.plotted(l.flag(r, r.Measure(name))))
+			}
+		}
+		return chancesMap(c.Heading, l.names, names, cells)
 	}
 	grouped := len(l.cases) == 1 || len(names) > 1 && len(l.cases) <= mostSideBySide
 	for _, name := range names {

@@ -56,7 +56,7 @@ func differenceCharts(c *sim.Comparison) []chart.Chart {
 			Marks: []float64{0}, Columns: []string{"from", "to", "change"},
 		}
 		if c.Method != sim.Exact {
-			d.Key = [2]string{"a real difference", "none shown"}
+			d.Key = [2]string{"a real difference", "not shown to differ"}
 		}
 		return d
 	}

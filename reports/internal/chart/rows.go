@@ -92,7 +92,7 @@ func (t rowTable) figureWidths() (widths []float64, total float64) {
 }
 
 func (t rowTable) nameWidth() float64 {
-	const widestName = 170
+	const widestName = 205
 	width := 0.0
 	for _, r := range t.rows {
 		width = max(width, nameFont.Wrap(r.name, widestName).Width())

@@ -92,7 +92,7 @@ func (r ruler) steps(n int) scale {
 
 // across returns the finest scale whose labels fit side by side along a length.
 func (r ruler) across(length float64) scale {
-	most := max(2, int(length/38))
+	most := max(2, int(length/36))
 	if r.whole && r.high-r.low <= 30 {
 		most = max(most, int(r.high-r.low)+1)
 	}
