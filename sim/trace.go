@@ -125,22 +125,23 @@ func traceFilter(ctx context.Context, c *rules.Case, where string, opts Options)
 }
 
 func (t *Trial) replay(evaluator *ir.Evaluator, roller *plain.Roller) (*Trial, error) {
-	t.Events = []Event{}
+	story := newNarrator(evaluator.Program, roller)
 	roller.Record = true
 	evaluator.Watch = func(n *ir.Node, in *ir.Func, depth int, values []ir.Value) {
-		event, ok := narrator{evaluator.Program, in, roller}.event(n, values)
-		if !ok {
-			return
-		}
-		if len(t.Events) == maxEvents {
-			t.Warnings = append(t.Warnings, "This trial is long: only its first 2,000 events are shown.")
+		if !story.tell(n, in, depth, values) {
+			t.Warnings = append(t.Warnings, "This trial is long: only its first "+commas(maxEvents)+" events are shown.")
 			evaluator.Watch, roller.Record = nil, false
-			return
 		}
-		event.Depth = depth
-		t.Events = append(t.Events, event)
 	}
 	result, err := evaluator.Call(0)
+	t.Events = story.events
+	if home := evaluator.Program.Funcs[0].Pos.File; home != nil && t.File == t.Rule {
+		for i, e := range t.Events {
+			if e.File == home.Name { // an expression is known by its text
+				t.Events[i].File = t.File
+			}
+		}
+	}
 	if fault, ok := errors.AsType[*ir.Fault](err); ok {
 		t.Fault = fault.Error()
 		return t, placedFault(fault)

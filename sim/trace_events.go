@@ -17,17 +17,91 @@ const (
 	maxEventRunes  = 400 // of a value or a source line
 )
 
-// A narrator puts into words what the evaluator did in one func.
+// A narrator puts into words what the evaluator did.
 type narrator struct {
 	program *ir.Program
-	fn      *ir.Func
 	roller  *plain.Roller
+	roles   map[*ir.Node]role
+	fn      *ir.Func // that the latest node is in
+
+	events []Event
+	last   *ir.Node // of the last event
+	run    []string // the values that it has rolled, one after another
+}
+
+// A role is what an If or Match does, if the designer did not write it as one.
+type role uint8
+
+const (
+	written       role = iota
+	machinery          // a check, the search for a row with computed keys, or the choice of a rule to call
+	choosesRow         // by its number, once that search has found it
+	choosesColumn      // of a two-way table
+)
+
+func newNarrator(p *ir.Program, roller *plain.Roller) *narrator {
+	r := &narrator{program: p, roller: roller, roles: map[*ir.Node]role{}, events: []Event{}}
+	for _, r.fn = range p.Funcs {
+		r.findRoles(r.fn.Body)
+	}
+	return r
+}
+
+// findRoles knows lowering's work by its nameless locals and its Fail nodes.
+func (r *narrator) findRoles(n *ir.Node) {
+	nameless := func(n *ir.Node) bool { return n.Op == ir.Local && r.fn.Locals[n.Index].Name == "" }
+	searching := false
+	for _, arg := range n.Args {
+		switch {
+		case n.Op == ir.If && arg.Op == ir.Fail, n.Op == ir.Match && arg.Op == ir.Call && arg.Pos == n.Pos:
+			r.roles[n] = machinery
+		case n.Op == ir.Match && arg.Op == ir.Match && nameless(arg.Args[0]):
+			r.roles[arg] = choosesColumn
+		case arg.Op == ir.Set && nameless(arg.Args[0]) && arg.Args[1].Op == ir.Const:
+			searching = n.Op == ir.Block && n.Args[len(n.Args)-1].Op == ir.Match
+		case searching && arg.Op == ir.If:
+			r.roles[arg] = machinery
+		case searching && arg.Op == ir.Match:
+			r.roles[arg] = choosesRow
+		}
+		r.findRoles(arg)
+	}
+}
+
+// tell adds what a node did to the events, and reports whether there was room for it.
+func (r *narrator) tell(n *ir.Node, in *ir.Func, depth int, values []ir.Value) bool {
+	r.fn = in
+	e, ok := r.event(n, values)
+	if !ok {
+		return true
+	}
+	// The dice of `5 of d6` read best on one line.
+	oneDie := n.Op == ir.Roll && len(e.Dice) == 1 && strings.HasSuffix(e.Text, ": "+e.Value)
+	if oneDie && n == r.last && r.events[len(r.events)-1].Depth == depth && len(r.run) < maxEventThrows {
+		r.run = append(r.run, e.Value)
+		joined, all := &r.events[len(r.events)-1], strings.Join(r.run, ", ")
+		joined.Text = fmt.Sprintf("%s, %d times: %s", shortened(n.Text), len(r.run), all)
+		joined.Value, joined.Dice = "["+all+"]", append(joined.Dice, e.Dice...)
+		return true
+	}
+	if len(r.events) == maxEvents {
+		return false
+	}
+	e.Depth = depth
+	r.events, r.last, r.run = append(r.events, e), nil, nil
+	if oneDie {
+		r.last, r.run = n, []string{e.Value}
+	}
+	return true
 }
 
 // event describes a node, given the values that ir.Evaluator.Watch lists for it. It
 // returns false for one that lowering made up, which a designer would not recognise.
-func (r narrator) event(n *ir.Node, values []ir.Value) (Event, bool) {
+func (r *narrator) event(n *ir.Node, values []ir.Value) (Event, bool) {
 	e, pos := Event{Rule: r.fn.Name}, n.Pos
+	if r.roles[n] == machinery {
+		return e, false
+	}
 	switch n.Op {
 	case ir.Call:
 		callee := r.program.Funcs[n.Index]
@@ -62,6 +136,12 @@ func (r narrator) event(n *ir.Node, values []ir.Value) (Event, bool) {
 		}
 		e.Value = r.format(values[0], n.Args[0].Type)
 		e.Kind, e.Text = "row", "the row for "+e.Value
+		switch r.roles[n] {
+		case choosesRow:
+			e.Value, e.Text = "", "this row"
+		case choosesColumn:
+			e.Text = "column " + e.Value
+		}
 	case ir.For:
 		local := r.fn.Locals[n.Index]
 		e.Value = r.format(values[0], local.Type)
@@ -92,7 +172,7 @@ func (r narrator) event(n *ir.Node, values []ir.Value) (Event, bool) {
 }
 
 // placeName writes "squad[2].wounds", or nothing for a local that has no name.
-func (r narrator) placeName(place *ir.Node, indexes []ir.Value) string {
+func (r *narrator) placeName(place *ir.Node, indexes []ir.Value) string {
 	if place.Op == ir.Local {
 		return r.fn.Locals[place.Index].Name
 	}
@@ -110,7 +190,7 @@ func (r narrator) placeName(place *ir.Node, indexes []ir.Value) string {
 }
 
 // pool describes the dice of the roll just made.
-func (r narrator) pool(n *ir.Node) (throws []Die, text string) {
+func (r *narrator) pool(n *ir.Node) (throws []Die, text string) {
 	var parts []string
 	for i, die := range r.roller.Pool {
 		if len(throws) >= maxEventThrows {
@@ -163,7 +243,7 @@ func describeDie(die plain.Die, countsSuccesses bool) string {
 	return text.String() + " (" + strings.Join(notes, ", ") + ")"
 }
 
-func (r narrator) format(v ir.Value, t *ir.Type) string {
+func (r *narrator) format(v ir.Value, t *ir.Type) string {
 	if t.Kind == ir.List && len(v.Items) > maxEventRunes { // no more than that could show
 		v.Items = v.Items[:maxEventRunes]
 	}

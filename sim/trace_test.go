@@ -91,6 +91,37 @@ table harm(bonus) on d4 + bonus {
 	}
 }
 
+func TestTraceLeavesOutWhatLoweringAdded(t *testing.T) {
+	trial, err := traceText(`rule main {
+  let chart = if sum(3 of d1) == 3 then combat else other
+  return band(chart(), d1 + 6)
+}
+table combat on d1 columns ["odd", "even"] { 1: [7, 8] }
+rule other { return 0 }
+rule band(roll, edge) {
+  return match roll {
+    < edge: "low"
+    >= edge: "high"
+  }
+}`, "", sim.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, e := range trial.Events {
+		if e.Kind != "set" && e.Kind != "return" {
+			got = append(got, fmt.Sprint(e.Line, " ", e.Text))
+		}
+	}
+	want := []string{
+		"2 d1, 3 times: 1, 1, 1", "2 if: true", `3 combat(column = "odd", shift = 0)`, "5 d1: 1", "5 the row for 1", "5 column 1",
+		"3 d1: 1", "3 band(roll = 7, edge = 7)", "10 this row",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got\n%s", strings.Join(got, "\n"))
+	}
+}
+
 func TestTracedDiceAddUp(t *testing.T) {
 	results := map[string]bool{}
 	for seed := range uint64(200) {

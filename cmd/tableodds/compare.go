@@ -65,6 +65,10 @@ func compareCases(ctx context.Context, c *console, q *question, targets []string
 		if err != nil {
 			return nil, err
 		}
+		if against == "" && len(targets) == 1 && len(s.Rules) > 1 && len(s.Over) == 0 && slices.ContainsFunc(s.Rules, hasVariants) &&
+			(len(s.Variants) == 0 || len(s.Variants) == 1 && s.Variants[0] != "base") {
+			against = "base" // a file's rules each against their own, not all against the first rule
+		}
 		s.Variants = variantsToCompare(s, len(targets), against)
 		q.usable = func(r *sim.Results) error {
 			_, err := sim.Compare(r, against)
@@ -97,6 +101,8 @@ func variantsToCompare(s sim.Sweep, targets int, against string) []string {
 	}
 	return variants
 }
+
+func hasVariants(r *rules.Rule) bool { return len(r.Variants) > 0 }
 
 func isVariant(list []*rules.Rule, name string) bool {
 	first, _, _ := strings.Cut(name, "+")
