@@ -52,6 +52,9 @@ func (c *compiler) choose(flag, yes, no Slot) Slot {
 	if yes == no {
 		return yes
 	}
+	if c.slots[flag].flag && yes == c.number(1) && no == c.number(0) {
+		return flag
+	}
 	return c.produce(Instr{Op: Select, A: flag, B: yes, C: no})
 }
 

@@ -19,7 +19,7 @@ type Code struct {
 	Lists   int        // every list's slot is below this
 	Regions []Region
 	Boxes   *words.Table // the boxes that constants hold
-	Bounded bool         // there is no while loop, recursion or explosion
+	Bounded bool         // there is no while loop, call or explosion
 
 	live  *liveness
 	saved map[int32][]Slot

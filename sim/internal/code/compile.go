@@ -22,6 +22,10 @@ const (
 	inlineTotal = 60_000
 	inlineSmall = 12
 	inlineDepth = 40
+
+	// A small rule that calls itself is inlined this deep first. Its arguments often
+	// show that it goes no further: "roll again, but the second result stands".
+	inlineRecursive, recursiveCopies = 400, 2
 )
 
 // Compile compiles a program.
@@ -36,18 +40,16 @@ func Compile(p *ir.Program, purpose Purpose) *Code {
 		boxes:   new(words.Table),
 		frame:   &frame{depth: -1},
 	}
-	main := c.ofFunc(0)
 	result := c.call(&ir.Node{Op: ir.Call, Type: p.Funcs[0].Result, Pos: p.Funcs[0].Pos})
 	if purpose == Ending {
 		result = nil
 	}
 	c.emit(Instr{Op: Finish, In: c.shown(result)})
+	c.inFunction = true
 	for i := 0; i < len(c.called); i++ {
 		c.function(c.called[i])
 	}
-	code := c.finish()
-	code.Bounded = main.effects&endless == 0
-	return code
+	return c.finish()
 }
 
 // A value is the slots that hold it, one for each of its type's Leaves. A list in
@@ -61,6 +63,7 @@ type slot struct {
 	boxed   *ir.Type // for a word that is a box, the type of its list
 	owner   *frame   // the frame that may assign to it; nil for a temporary
 	written int      // the last instruction so far that writes it
+	flag    bool     // a temporary that is 0 or 1
 	ordered bool     // a list whose order is seen
 	sources []Slot   // lists whose order passes into this one
 }
@@ -90,6 +93,8 @@ type compiler struct {
 	hoisted map[int][]Instr // by the Fuse that they go in front of
 	called  []int           // the funcs that are not inlined
 	entries map[int]label
+
+	inFunction bool // the rule being run is done, and these are the ones that it calls
 }
 
 func (c *compiler) emit(in Instr) {
@@ -100,6 +105,7 @@ func (c *compiler) emit(in Instr) {
 // produce emits an instruction whose D is a new word.
 func (c *compiler) produce(in Instr) Slot {
 	in.D = c.newSlot(SlotInfo{})
+	c.slots[in.D].flag = in.Op == Compare || in.Op == Chance
 	c.emit(in)
 	return in.D
 }
@@ -218,8 +224,13 @@ func (c *compiler) call(n *ir.Node) (result value) {
 	args, callee := c.operands(n.Args), c.ofFunc(n.Index)
 	depth := c.frame.depth + 1
 	fits := callee.size <= inlineSmall || len(c.instrs)+callee.size <= inlineTotal
-	if !callee.recursive && (depth == 0 || fits && depth <= inlineDepth) {
+	if callee.recursive {
+		fits = fits && !c.inFunction && callee.inlining < recursiveCopies && callee.size <= inlineRecursive
+	}
+	if depth == 0 || fits && depth <= inlineDepth {
+		callee.inlining++
 		c.fused(callee.effects, func() { result = c.body(n.Index, args, depth) })
+		callee.inlining--
 		return result
 	}
 	if _, ok := c.entries[n.Index]; !ok {

@@ -160,6 +160,9 @@ func (c *compiler) compare(a Slot, cond Cond, b Slot) Slot {
 	if known, ok := c.knownAll(value{a, b}); ok {
 		return c.number(cond.Flag(known[0], known[1]))
 	}
+	if cond == Ne && c.slots[a].flag && b == c.number(0) {
+		return a
+	}
 	return c.produce(Instr{Op: Compare, A: a, Cond: cond, B: b})
 }
 

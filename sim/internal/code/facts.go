@@ -10,7 +10,6 @@ const (
 	assigns         // to a local of the node's own rule
 	requires        //
 	loops           // with for or repeat
-	endless         // a while loop, recursion or explosion
 	noisy           // may fault, branch or take long; so, not worth doing unless needed
 )
 
@@ -22,7 +21,8 @@ type nodeFacts struct {
 type funcFacts struct {
 	nodeFacts
 	done      bool
-	recursive bool     // every cycle of calls has one that is, and it is never inlined
+	recursive bool     // every cycle of calls has one that is
+	inlining  int      // copies of it round the code being emitted
 	returns   int      // Return statements
 	changed   [][]bool // by local and slot: assigned after its declaration
 }
@@ -54,7 +54,7 @@ func (f *facts) of(n *ir.Node) nodeFacts {
 	}
 	if n.Op == ir.Call {
 		if callee := f.ofFunc(n.Index); callee.recursive {
-			include(nodeFacts{rolls | requires | endless, 1})
+			include(nodeFacts{rolls | requires, 1})
 		} else {
 			include(nodeFacts{callee.effects &^ assigns, callee.size})
 		}
@@ -75,19 +75,12 @@ func ownEffects(n *ir.Node) effect {
 		if n.Type != nil && isWord(n.Type) {
 			return 0
 		}
-	case ir.Roll, ir.Faces:
-		if n.Dice.Explode.Arg != ir.Absent {
-			return rolls | endless | noisy
-		}
-		return rolls | noisy
-	case ir.Chance, ir.Pick:
+	case ir.Roll, ir.Faces, ir.Chance, ir.Pick:
 		return rolls | noisy
 	case ir.Draw, ir.DrawMany:
 		return rolls | assigns | noisy
 	case ir.Set, ir.AddTo, ir.SubFrom, ir.MulBy:
 		return assigns | noisy
-	case ir.While:
-		return endless | noisy
 	case ir.Repeat, ir.For:
 		return loops | noisy
 	case ir.Require:

@@ -14,6 +14,9 @@ func (c *compiler) finish() *Code {
 	code.coalesce()
 	code.dropRegions()
 	code.compact()
+	code.straighten()
+	code.compact()
+	code.Bounded = !slices.ContainsFunc(code.Instrs, func(in Instr) bool { return in.unbounded() })
 	code.renumber()
 	code.live = findLiveness(code)
 	code.describeRegions()
@@ -94,6 +97,22 @@ func (c *Code) dropUnreached() {
 		}
 		if in.Op != Nop {
 			next = pc
+		}
+	}
+}
+
+// straighten makes one Branch of a Branch over a Jump.
+func (c *Code) straighten() {
+	targets := make([]bool, len(c.Instrs))
+	for _, in := range c.Instrs {
+		if in.Op.Jumps() {
+			targets[in.To] = true
+		}
+	}
+	for pc := range int32(len(c.Instrs) - 1) {
+		in, next := &c.Instrs[pc], &c.Instrs[pc+1]
+		if in.Op == Branch && in.To == pc+2 && next.Op == Jump && !targets[pc+1] && next.To > pc {
+			in.Cond, in.To, next.Op = in.Cond.not(), next.To, Nop
 		}
 	}
 }

@@ -27,7 +27,7 @@ func (c *compiler) fused(effects effect, body func()) {
 
 // series is fused for code that repeats a region so many times.
 func (c *compiler) series(effects effect, times Slot, body func()) {
-	if effects&rolls == 0 || effects&(endless|requires) != 0 {
+	if effects&rolls == 0 {
 		body()
 		return
 	}
@@ -77,7 +77,7 @@ func (c *Code) worthFusing(start, end int32) bool {
 		switch in := &c.Instrs[pc]; {
 		case in.Op == Nop:
 			continue
-		case in.Op == Call, in.Op.Jumps() && (in.To <= start || in.To > end):
+		case in.unbounded(), in.Op == Discard, in.Op.Jumps() && (in.To <= start || in.To > end):
 			return false
 		case in.Op.Rolls():
 			rolling = true
@@ -90,6 +90,12 @@ func (c *Code) worthFusing(start, end int32) bool {
 	only := c.Instrs[first]
 	wraps := only.Op == Fuse && only.To == last
 	return rolling && !wraps && (count > 1 || only.Op == Pool)
+}
+
+// unbounded reports whether an instruction is part of something that may go on for any length of time.
+func (in *Instr) unbounded() bool {
+	return in.Op == Call || in.Op == Tick && (in.Node.Op == ir.While || in.Node.Op == ir.Roll) ||
+		in.Op == Pool && in.Node.Dice.Explode.Arg != ir.Absent
 }
 
 // describeRegions finds what each region reads and writes.

@@ -68,17 +68,24 @@ func NewTuned(ctx context.Context, p *ir.Program, trials, maxSteps int64, tuning
 func grow(g *graph.Graph, trials int64) prob.P {
 	const trialsPerOutcome = 8 // at fewer, compiled code is done sooner than exploring
 	least := prob.Ratio(trialsPerOutcome, max(trials, 256))
-	growth := graph.Growth{Threshold: prob.Ratio(1, 256), PerOutcome: true, Work: g.Budget.Left}
-	flow := g.Flow()
+	growth := graph.Growth{Threshold: prob.Ratio(1, 1024), PerOutcome: true, Work: g.Budget.Left}
+	flow, crowded := g.Flow(), -1
 	for more := true; more && !g.Frontier(flow, graph.Open).IsZero(); {
 		if more = least.Less(growth.Threshold); !more {
 			growth.Threshold = least
 		}
 		more = g.Grow(flow, growth) == graph.Done && more
-		flow = g.Flow()
+		if flow = g.Flow(); crowded < 0 {
+			crowded = len(g.Edges)
+		}
 		growth.Threshold = growth.Threshold.Mul(prob.Ratio(1, 16))
 	}
-	return g.Frontier(flow, graph.Open).Add(g.Frontier(flow, graph.Stuck)).Add(flow.Lost)
+	beyond := g.Frontier(flow, graph.Open).Add(g.Frontier(flow, graph.Stuck)).Add(flow.Lost)
+	// If most trials end in compiled code anyway, it is quicker than thinly used states.
+	if prob.Ratio(3, 4).Less(beyond) {
+		g.Forget(crowded)
+	}
+	return beyond
 }
 
 type plan struct {

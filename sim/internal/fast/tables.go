@@ -98,7 +98,7 @@ func buildTable(e *graph.Explorer, index int32, u *usage, scale int64) *machine.
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(u.visits[b], u.visits[a]) })
 	low, size, chosen := likeliestBox(u, order)
 	table := machine.NewTable(low, size)
-	var served int64
+	var served, sure int64
 	for _, i := range chosen {
 		if !e.Budget.Spend(1) || u.visits[i]*scale < 64 {
 			break
@@ -107,7 +107,9 @@ func buildTable(e *graph.Explorer, index int32, u *usage, scale int64) *machine.
 		odds := e.RegionOdds(index)
 		if odds != nil && len(table.Data)+tableWords(odds) <= maxTableWords+maxCells {
 			table.Set(u.inputs.At(i), odds)
-			served += u.visits[i]
+			if served += u.visits[i]; len(odds.Odds) == 1 {
+				sure += u.visits[i]
+			}
 		}
 	}
 	// Inputs seen only once estimate, as Good and Turing did, the share never seen.
@@ -116,7 +118,8 @@ func buildTable(e *graph.Explorer, index int32, u *usage, scale int64) *machine.
 			served--
 		}
 	}
-	if 4*served < 3*u.total {
+	// A region that seldom has anything to roll is soon over without a table.
+	if 4*served < 3*u.total || 4*sure > 3*served {
 		return nil
 	}
 	return table

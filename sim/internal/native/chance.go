@@ -12,23 +12,29 @@ func (t *translator) chance(in *code.Instr) bool {
 	switch in.Op {
 	case code.Die:
 		t.below(t.slot(in.A))
-		t.do(add, rdx, imm(1))
-		t.move(t.slot(in.D), rdx)
+		t.address(rax, plus(rdx, 1))
+		t.result(in.D)
 	case code.Chance:
 		t.below(t.slot(in.B))
 		t.do(cmp, rdx, t.slot(in.A))
-		t.flag(less, rax)
-		t.move(t.slot(in.D), rax)
+		t.flagResult(in.D, less)
 	case code.Draw:
 		return t.draw(in)
 	case code.Fuse:
-		if t.tables != nil && t.tables[in.N] != nil {
-			return t.lookUp(&t.code.Regions[in.N], t.tables[in.N])
+		if table := t.table(in); table != nil {
+			return t.lookUp(&t.code.Regions[in.N], table)
 		}
 	default:
 		return false
 	}
 	return true
+}
+
+func (t *translator) table(fuse *code.Instr) *machine.Table {
+	if t.tables == nil {
+		return nil
+	}
+	return t.tables[fuse.N]
 }
 
 // random is Stream.Word, into rax. It uses rcx.
@@ -71,7 +77,8 @@ func (t *translator) draw(in *code.Instr) bool {
 	t.move(size(in.D), rsi)
 	t.move(rdi, items(in.D))
 	for i, s := range in.Out {
-		t.move(t.slot(s), wordAt(rdi, rdx, i))
+		t.move(rax, wordAt(rdi, rdx, i))
+		t.result(s)
 		t.move(wordAt(rdi, rdx, i), wordAt(rdi, rsi, i))
 	}
 	return true

@@ -35,7 +35,7 @@ func (t *translator) length(to operand, list code.Slot) {
 // item returns a word of an item of a list. It uses rdi and rsi.
 func (t *translator) item(list code.Slot, in *code.Instr) operand {
 	t.move(rdi, items(list))
-	t.move(rsi, t.slot(in.B))
+	t.move(rsi, t.source(in.B))
 	t.scale(rsi, t.stride(list))
 	return wordAt(rdi, rsi, int(in.N)-t.stride(list))
 }
@@ -52,16 +52,17 @@ func (t *translator) list(in *code.Instr) bool {
 	switch in.Op {
 	case code.Len:
 		t.length(rax, in.A)
-		t.move(t.slot(in.D), rax)
+		t.result(in.D)
 	case code.Get:
-		t.move(t.slot(in.D), t.item(in.A, in))
+		t.move(rax, t.item(in.A, in))
+		t.result(in.D)
 	case code.Put:
 		t.move(t.item(in.D, in), t.slot(in.A))
 	case code.Clear:
 		t.move(size(in.D), imm(0))
 	case code.Append:
 		t.move(rsi, size(in.D))
-		t.address(rax, operand{kind: memory, base: rsi.base, n: int64(len(in.In))})
+		t.address(rax, plus(rsi, len(in.In)))
 		t.resize(in.D, rax)
 		for i, s := range in.In {
 			t.move(wordAt(rdi, rsi, i), t.slot(s))
@@ -144,7 +145,6 @@ func (t *translator) scan(in *code.Instr) {
 		t.do(cmp, rdx, item)
 		t.moveIf(equal, rax, rsi)
 	case code.Count:
-		t.do(xor, rcx, rcx)
 		t.do(cmp, rdx, item)
 		t.flag(equal, rcx)
 		t.do(add, rax, rcx)
@@ -159,5 +159,5 @@ func (t *translator) scan(in *code.Instr) {
 	t.do(sub, rsi, imm(1))
 	t.jumpIf(notEqual, top)
 	t.mark(done)
-	t.move(t.slot(in.D), rax)
+	t.result(in.D)
 }

@@ -8,14 +8,18 @@ import (
 	"github.com/tableodds/tableodds/sim/internal/machine"
 )
 
-// A translator writes each instruction on its own: nothing stays in a scratch
-// register from one to the next, so that Go can come back in at any of their entries.
-// Label pc is instruction pc.
+// A translator writes one instruction at a time. Every result is stored in its slot,
+// so that Go can come back in at any instruction; the last is also left in rax, which
+// saves the next from waiting for memory. Label pc is instruction pc.
 type translator struct {
 	assembler
 	code      *code.Code
 	tables    []*machine.Table
 	pc        int32
+	held      code.Slot // in rax as this instruction starts
+	made      code.Slot // in rax as it ends
+	test      condition // if not 0: the flags, too, say whether made is not zero
+	tested    condition // likewise, of held
 	entries   []label   // by instruction
 	windows   []*window // likewise; nil outside one
 	overflows []*ir.Node
@@ -26,7 +30,18 @@ func translate(c *code.Code, tables []*machine.Table) *translator {
 	t := &translator{code: c, tables: tables}
 	t.labels = make([]int32, len(c.Instrs))
 	t.windows = findWindows(c)
+	targets := make([]bool, len(c.Instrs))
+	for pc := range c.Instrs {
+		if in := &c.Instrs[pc]; in.Op.Jumps() || in.Op == code.Fuse && t.table(in) != nil {
+			to, _ := target(in)
+			targets[to] = true
+		}
+	}
 	for t.pc = 0; int(t.pc) < len(c.Instrs); t.pc++ {
+		t.held, t.tested, t.made, t.test = t.made, t.test, code.None, 0
+		if targets[t.pc] {
+			t.held, t.tested = code.None, 0
+		}
 		t.mark(label(t.pc))
 		t.entries = append(t.entries, t.entry())
 		if in := &c.Instrs[t.pc]; !t.windowEdge(in) && !t.arithmetic(in) && !t.control(in) && !t.chance(in) && !t.list(in) {
@@ -73,6 +88,27 @@ func (t *translator) slot(s code.Slot) operand {
 	return t.plainSlot(s)
 }
 
+// source is slot for an operand that is read before rax is changed.
+func (t *translator) source(s code.Slot) operand {
+	if s == t.held && s != code.None {
+		return rax
+	}
+	return t.slot(s)
+}
+
+// result stores rax in a slot.
+func (t *translator) result(s code.Slot) {
+	t.move(t.slot(s), rax)
+	t.made = s
+}
+
+// flagResult stores whether a condition holds.
+func (t *translator) flagResult(s code.Slot, c condition) {
+	t.flag(c, rax)
+	t.result(s)
+	t.test = c
+}
+
 // plainSlot returns where a slot is outside any window.
 func (t *translator) plainSlot(s code.Slot) operand {
 	if info := t.code.Slots[s]; info.Const {
@@ -84,10 +120,16 @@ func (t *translator) plainSlot(s code.Slot) operand {
 var conditions = [...]condition{code.Lt: less, code.Le: atMost, code.Eq: equal, code.Ne: notEqual, code.Ge: atLeast, code.Gt: greater}
 
 func (t *translator) compare(in *code.Instr) condition {
-	a, b := t.slot(in.A), t.slot(in.B)
-	if a.kind == number || !b.short() {
-		t.move(rax, a)
-		a = rax
+	a, b := t.source(in.A), t.source(in.B)
+	if a == rax && b == imm(0) && t.tested != 0 && (in.Cond == code.Ne || in.Cond == code.Eq) {
+		if in.Cond == code.Eq {
+			return t.tested.not()
+		}
+		return t.tested
+	}
+	if a.kind == number {
+		t.move(rcx, a)
+		a = rcx
 	}
 	t.do(cmp, a, b)
 	return conditions[in.Cond]
@@ -96,11 +138,13 @@ func (t *translator) compare(in *code.Instr) condition {
 var simple = map[code.Op]byte{code.Bump: add, code.Add: add, code.Sub: sub, code.And: and, code.Or: or}
 
 func (t *translator) arithmetic(in *code.Instr) bool {
-	d, a, b := t.slot(in.D), t.slot(in.A), t.slot(in.B)
+	a, b := t.source(in.A), t.slot(in.B)
+	if commutes := in.Op == code.Add || in.Op == code.Mul || code.Bump <= in.Op && in.Op <= code.Or; commutes && in.B == t.held {
+		a, b = rax, t.slot(in.A)
+	}
 	switch in.Op {
 	case code.Move:
-		t.move(d, a)
-		return true
+		t.move(rax, a)
 	case code.Bump, code.Add, code.Sub, code.And, code.Or:
 		t.move(rax, a)
 		if t.do(simple[in.Op], rax, b); in.Op == code.Add || in.Op == code.Sub {
@@ -123,19 +167,20 @@ func (t *translator) arithmetic(in *code.Instr) bool {
 		t.move(rax, a)
 		t.negate(rax)
 		t.checkOverflow(in.Node)
-		t.moveIf(negative, rax, a)
+		t.moveIf(negative, rax, t.slot(in.A))
 	case code.Compare:
-		t.flag(t.compare(in), rax)
+		t.flagResult(in.D, t.compare(in))
+		return true
 	case code.Select:
-		t.move(rax, t.slot(in.C))
 		t.do(cmp, t.stored(a), imm(0))
+		t.move(rax, t.slot(in.C))
 		t.moveIf(notEqual, rax, b)
 	case code.Div, code.Mod, code.DivCeil:
 		t.division(in.Op, a, b)
 	default:
 		return false
 	}
-	t.move(d, rax)
+	t.result(in.D)
 	return true
 }
 
@@ -176,8 +221,10 @@ func (t *translator) control(in *code.Instr) bool {
 		t.jump(label(in.To))
 	case code.Branch:
 		t.jumpIf(t.compare(in), label(in.To))
+		t.made = t.held
 	case code.Check:
 		t.jumpIf(t.compare(in).not(), t.handBack())
+		t.made = t.held
 	case code.Tick:
 		pc, steps := t.pc, imm(int64(in.N))
 		t.do(sub, fuel, steps)
@@ -186,6 +233,7 @@ func (t *translator) control(in *code.Instr) bool {
 			t.exit(pc)
 		}))
 	case code.Join:
+		t.made, t.test = t.held, t.tested
 	default:
 		return false
 	}

@@ -174,10 +174,11 @@ func (t *translator) exit(pc int32) {
 // entry returns where Go comes in to run the current instruction.
 func (t *translator) entry() label {
 	pc, w := t.pc, t.windows[t.pc]
-	if w == nil || pc == w.start {
+	inside := w != nil && pc != w.start
+	if !inside && t.held == code.None {
 		return label(pc)
 	}
-	if w.fill == 0 {
+	if inside && w.fill == 0 {
 		w.fill = t.aside(func() {
 			t.open(w)
 			for _, s := range w.slots {
@@ -186,8 +187,31 @@ func (t *translator) entry() label {
 			t.back()
 		})
 	}
+	held, tested := t.plainSlot(t.held), t.tested
 	return t.aside(func() {
-		t.call(w.fill)
+		if inside {
+			t.call(w.fill)
+		}
+		t.move(rax, held)
+		if tested != 0 {
+			t.retest(tested)
+		}
 		t.jump(label(pc))
 	})
+}
+
+// retest sets the flags so that a signed comparison holds just when rax, a flag, is 1.
+func (t *translator) retest(c condition) {
+	switch c {
+	case greater, notEqual:
+		t.do(cmp, rax, imm(0))
+	case equal, atLeast:
+		t.do(cmp, rax, imm(1))
+	case less:
+		t.move(rcx, imm(0))
+		t.do(cmp, rcx, rax)
+	case atMost:
+		t.move(rcx, imm(1))
+		t.do(cmp, rcx, rax)
+	}
 }

@@ -36,6 +36,9 @@ func word(base operand, words int) operand {
 	return operand{kind: memory, base: base.base, n: 8 * int64(words)}
 }
 
+// plus is a register and a number, for address.
+func plus(base operand, n int) operand { return operand{kind: memory, base: base.base, n: int64(n)} }
+
 // wordAt is word with a further number of words in a register.
 func wordAt(base, index operand, words int) operand {
 	return operand{indexed, base.base, index.base, 8 * int64(words)}
