@@ -180,10 +180,12 @@ func entryText(name string, exposure *Rule, tree *syntax.File) string {
 	}
 	fmt.Fprintf(&text, "rule %s_exposed(in_melee) { return %[1]s.exposure(%s) }\n", name, strings.Join(arguments, ", "))
 	fmt.Fprintf(&text, "rule %s { return battle(%[1]s_exposed", name)
-	for _, param := range []string{"wound_limit", "last_wound"} {
-		if findParam(tree, param) != nil {
-			fmt.Fprintf(&text, ", %s = %s.%[1]s", param, name)
-		}
+	switch {
+	case findParam(tree, "wound_limit") == nil:
+	case findParam(tree, "last_wound") == nil:
+		fmt.Fprintf(&text, `, %s.wound_limit, "killed"`, name)
+	default:
+		fmt.Fprintf(&text, ", %s.wound_limit, %[1]s.last_wound", name)
 	}
 	return text.String() + ") }\n"
 }

@@ -106,6 +106,7 @@ func (r *Results) League() *League {
 	if len(games) == 0 {
 		return nil
 	}
+	league.warnOfMissedSettings(r.Results)
 	league.rank(league.AsWritten)
 	league.rank(league.Assumed)
 	for game, reason := range rules.UnrankedGames() {
@@ -113,6 +114,23 @@ func (r *Results) League() *League {
 	}
 	league.Summary = league.summary()
 	return league
+}
+
+// warnOfMissedSettings catches a --set that changed a designer's own rules, but not their entry in the league.
+func (l *League) warnOfMissedSettings(results []*Result) {
+	for _, s := range slices.Concat(l.AsWritten, l.Assumed) {
+		for _, other := range results {
+			for _, set := range slices.Concat(other.Set, other.Swept) {
+				name := s.Game + "." + set.Name
+				if i := s.Result.Settings.named(name); s.Own && !other.Builtin && i >= 0 && !s.Result.Settings[i].Value.Equal(set.Value) {
+					warning := fmt.Sprintf("Setting %s does not reach the league, where it is called %s.", set.Name, name)
+					if !slices.Contains(l.Warnings, warning) {
+						l.Warnings = append(l.Warnings, warning)
+					}
+				}
+			}
+		}
+	}
 }
 
 // battle gives the exposures of a result of the common battle.
@@ -133,12 +151,20 @@ func (r *Result) battle() (volleys, melees int64, ok bool) {
 func (l *League) standing(r *Result) *Standing {
 	z := deviate(l.Confidence)
 	chance := func(measure string, value Value) Estimate { return outcomeAspect(measure, value).read(r, z).Estimate }
+	fate := func(label string) Estimate {
+		value := Value{Kind: Label, Label: label}
+		if r.Measure("fate").outcome(value).Value != value {
+			return Estimate{} // the rules cannot give it, which is more than no trial having done so
+		}
+		return chance("fate", value)
+	}
 	yes := Value{Kind: Flag, Number: 1}
+	title, _, _ := strings.Cut(strings.TrimSuffix(r.Description, "."), ": ")
 	s := &Standing{
-		Game: r.Name, Title: strings.TrimSuffix(r.Description, "."), Variant: r.Variant, Own: !r.Builtin,
+		Game: r.Name, Title: title, Variant: r.Variant, Own: !r.Builtin,
 		Lost:        chance("lost", yes),
-		Killed:      chance("fate", Value{Kind: Label, Label: "killed"}),
-		Out:         chance("fate", Value{Kind: Label, Label: "out"}),
+		Killed:      fate("killed"),
+		Out:         fate("out"),
 		Wounded:     chance("wounded", yes),
 		Fire:        chance("lost_to_one_volley", yes),
 		Melee:       chance("lost_to_one_melee", yes),
@@ -210,25 +236,31 @@ func (l *League) rank(games []*Standing) {
 }
 
 func (l *League) summary() string {
-	text := fmt.Sprintf("One leader, through %s and then %s.", plural(l.Volleys, "volley"), plural(l.Melees, "melee"))
-	games, which := l.AsWritten, "the games as written"
-	if len(games) == 0 {
-		games, which = l.Assumed, "these games, which all rest on assumptions"
-	}
-	if top, bottom := games[0], games[len(games)-1]; top.Rank != bottom.Rank {
-		text += fmt.Sprintf(" Of %s, he is most often lost in %s and least often in %s.", which, rankInWords(games, top), rankInWords(games, bottom))
-	} else if len(games) > 1 {
-		text += fmt.Sprintf(" There is no telling apart %s.", which)
-	} else if !top.Own {
-		text += fmt.Sprintf(" In %s his chance of being lost is %s.", top.Game, top.Lost.roughly())
-	}
-	for _, games := range [][]*Standing{l.AsWritten, l.Assumed} {
+	var sentences []string
+	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
+	battle := fmt.Sprintf("Over %s and %s", plural(l.Volleys, "volley"), plural(l.Melees, "melee"))
+	for _, ranking := range []struct {
+		games []*Standing
+		name  string
+	}{{l.AsWritten, "the games as written"}, {l.Assumed, "the games that rest on assumptions"}} {
+		games := ranking.games
+		switch {
+		case len(games) == 0 || len(sentences) > 0:
+		case len(games) == 1:
+			say("%s, the chance of losing the leader in %s is %s.", battle, games[0].Game, games[0].Lost.roughly())
+			continue
+		case games[len(games)-1].Rank == 1:
+			say("%s, there is no telling apart %s.", battle, ranking.name)
+		default:
+			say("%s, among %s, a leader is lost most often in %s and least often in %s.",
+				battle, ranking.name, rankInWords(games, games[0]), rankInWords(games, games[len(games)-1]))
+		}
 		own := slices.DeleteFunc(slices.Clone(games), func(s *Standing) bool { return !s.Own })
 		for _, s := range own[:min(len(own), 3)] {
-			text += fmt.Sprintf(" In %s his chance of being lost is %s, which ranks %d of %d.", s.Game, s.Lost.roughly(), s.Rank, len(games))
+			say("Your game %s (%s) ranks %d of %d among %s.", s.Game, s.Lost.roughly(), s.Rank, len(games), ranking.name)
 		}
 	}
-	return text
+	return strings.Join(sentences, " ")
 }
 
 // rankInWords names the games that share a game's rank, with its chance of losing the leader.

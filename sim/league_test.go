@@ -145,7 +145,7 @@ func TestLeagueOdds(t *testing.T) {
 				if !c.opts.Exact {
 					tolerance += 4.5 * math.Sqrt(max(want*(1-want), 0)/trials)
 				}
-				if !(math.Abs(got[i].Value-want) <= tolerance) || (got[i].CI == nil) != c.opts.Exact {
+				if !(math.Abs(got[i].Value-want) <= tolerance) || want > 0 && (got[i].CI == nil) != c.opts.Exact {
 					t.Errorf("%s, %d and %d: figure %d is %+v, want %v", game, c.volleys, c.melees, i, got[i], want)
 				}
 			}
@@ -156,6 +156,9 @@ func TestLeagueOdds(t *testing.T) {
 func TestLeagueAccountsForEveryGame(t *testing.T) {
 	league := mustRunLeague(t, nil, sim.Sweep{}, sim.Options{Trials: 100}).League()
 	listed := standings(league)
+	if s := listed["influence"]; s.Killed != (sim.Estimate{}) || s.Melee.CI == nil || s.Title != "Influence" {
+		t.Errorf("only what the rules cannot give is certain: %+v", s)
+	}
 	for _, u := range league.Unranked {
 		if _, twice := listed[u.Game]; twice || u.Reason == "" {
 			t.Errorf("%+v is ranked too, or has no reason", u)
@@ -220,6 +223,10 @@ func TestOwnGamesJoinTheLeague(t *testing.T) {
 			t.Errorf("%s: got %v, want %v", game, standingFigures(s), want)
 		}
 	}
+	if want := "Your game my_game (75%) ranks 4 of 10 among the games as written."; !strings.Contains(league.Summary, "Your game game_d6 (100%) ranks 1 of 10") ||
+		!strings.Contains(league.Summary, want) {
+		t.Errorf("the summary is %s", league.Summary)
+	}
 	if len(all) != 20 || all["two_cards"].Own || all["my_game"].Title != "Mine" {
 		t.Errorf("the games are %v", all)
 	}
@@ -248,6 +255,16 @@ func TestLeagueWarnsOfRequire(t *testing.T) {
 	league := mustRunLeague(t, files, sim.Sweep{}, sim.Options{Trials: 1000}).League()
 	if !strings.Contains(strings.Join(league.Warnings, ""), "`require` in mine") {
 		t.Errorf("warnings: %q", league.Warnings)
+	}
+}
+
+func TestLeagueWarnsOfASettingThatMissesIt(t *testing.T) {
+	files := map[string]string{"mine.odds": "param risk = 1\nrule exposure { return if d6 <= risk then \"out\" else \"unhurt\" }"}
+	for name, warnings := range map[string]int{"risk": 1, "mine.risk": 0} {
+		league := mustRunLeague(t, files, sim.Sweep{Set: []rules.Assignment{{Name: name, Value: "2"}}}, sim.Options{Exact: true}).League()
+		if want := float64(2-warnings) / 6; len(league.Warnings) != warnings || math.Abs(standings(league)["mine"].Fire.Value-want) > 1e-12 {
+			t.Errorf("%s=2: warnings %q, standing %+v", name, league.Warnings, standings(league)["mine"])
+		}
 	}
 }
 

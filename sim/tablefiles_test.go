@@ -85,7 +85,7 @@ func TestTableFilesWithDiceGiven(t *testing.T) {
 		"bonus.odds": {Data: []byte(`table shot(bonus = 0) on 2d6 + bonus from "hit.csv"`)},
 		"combat.csv": {Data: []byte("d2,1-2,1-1,2-1\n1,-1,0,1\n2,0,1,2\n")},
 		"notes.md":   {Data: []byte("# A\nd2|R\n-|-\n1-2|a\n# B\nd66|R\n-|-\n11-26|b\nelse|c\n")},
-		"rare.csv":   {Data: []byte("Name,Weight\nrare,1\nusual,9999\n")},
+		"rare.csv":   {Data: []byte("Name,Weight\nrare,1\nnever,0\nodd,1000\nusual,999998999\n")},
 	}
 	type text = map[string]string
 	loader := &rules.Loader{FS: folder}
@@ -94,5 +94,5 @@ func TestTableFilesWithDiceGiven(t *testing.T) {
 	tableOdds(t, loader, "combat.csv", nil, text{"-1": "1/2", "0": "1/2"})
 	tableOdds(t, loader, "combat.csv", text{"column": "1-1", "shift": "5"}, text{"1": "1/2", "2": "1/2"})
 	tableOdds(t, loader, "notes.md#B", nil, text{"b": "1/3", "c": "2/3"})
-	tableOdds(t, loader, "rare.csv", nil, text{"rare": "1/10000", "usual": "9999/10000"})
+	tableOdds(t, loader, "rare.csv", nil, text{"rare": "1/1000000000", "odd": "1/1000000", "usual": "999998999/1000000000"})
 }

@@ -170,7 +170,7 @@ func leaderFigures() []leaderFigure {
 
 		{"strategos:casualty", "wounded", 5. / 36},
 		{"strategos:exposure promachos melee=false", "killed", reach(10)},
-		{"strategos:exposure demagogue", "killed", reach(12)},
+		{"strategos:charge promachos leader=false", pass, 1 - reach(8)},
 		{"strategos:rout", "killed", ever(3, 1./36)},
 		{"strategos:charge promachos", pass, 1 - reach(9)},
 		{"strategos:katastrophe demagogue", pass, reach(9)},

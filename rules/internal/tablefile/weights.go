@@ -7,8 +7,10 @@ import (
 	"strings"
 )
 
-// maxWeight is the most sides of the die that weights become.
-const maxWeight = 1_000_000_000
+const (
+	maxWeight = 1_000_000_000 // the most that weights may add up to, as whole numbers
+	maxSides  = 10_000        // past this a die has too many faces to solve, so the row is found by halving
+)
 
 var (
 	weightHeading = pattern(`^weight(s|ing)?( ?\(?%\)?)?:?$`)
@@ -125,7 +127,27 @@ func (s *sheet) weigh(l layout, rows []record, given string) (string, [][]Span, 
 		keys[i] = []Span{{total + 1, total + faces.Int64()}}
 		total += faces.Int64()
 	}
-	return fmt.Sprintf("d(%d)", total), keys, nil
+	if total <= max(maxSides, int64(len(rows))) {
+		return fmt.Sprintf("d(%d)", total), keys, nil
+	}
+	var bands []Span
+	for i := range keys {
+		if keys[i] != nil {
+			bands = append(bands, keys[i][0])
+			keys[i] = []Span{{int64(len(bands)), int64(len(bands))}}
+		}
+	}
+	return halving(bands, 1), keys, nil
+}
+
+// halving writes a roll that gives the number of one of the bands, as often as a die would land in it.
+func halving(bands []Span, first int) string {
+	if len(bands) == 1 {
+		return fmt.Sprint(first)
+	}
+	half, start := len(bands)/2, bands[0].Low-1
+	return fmt.Sprintf("(if chance(%d, %d) then %s else %s)", bands[half-1].High-start, bands[len(bands)-1].High-start,
+		halving(bands[:half], first), halving(bands[half:], first+half))
 }
 
 func (s *sheet) weights(l layout, rows []record) ([]*big.Rat, *Problem) {
