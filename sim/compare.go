@@ -17,7 +17,7 @@ func sharedAspects(a, b *Result) (aspects []aspect) {
 	for i, figure := range figureAspects(a) {
 		other := b.namedFigure(figure.figure)
 		asked = asked || other != nil
-		if other != nil && a.Figures[i].fits(a) && other.fits(b) {
+		if other != nil && !a.Figures[i].Misfit && !other.Misfit {
 			aspects = append(aspects, figure)
 		}
 	}
@@ -45,10 +45,20 @@ func sharedAspects(a, b *Result) (aspects []aspect) {
 	return aspects
 }
 
-// fits tells a figure that is about another rule's measures from one that is merely undefined.
-func (f *Figure) fits(r *Result) bool {
-	return !f.Undefined || f.counts != nil ||
-		slices.ContainsFunc(r.Warnings, func(w string) bool { return strings.HasPrefix(w, f.Name+" is undefined") })
+// fitting leaves out the cases that none of the figures is about, and says which rules those were.
+func fitting(results []*Result) (kept []*Result, warnings []string) {
+	var left []string
+	for _, r := range results {
+		if len(r.Figures) == 0 || slices.ContainsFunc(r.Figures, func(f *Figure) bool { return !f.Misfit }) {
+			kept = append(kept, r)
+		} else if !slices.Contains(left, r.Rule) {
+			left = append(left, r.Rule)
+		}
+	}
+	if len(left) > 0 {
+		warnings = []string{"Left out, as the figures are not about their measures: " + inWords(left) + "."}
+	}
+	return kept, warnings
 }
 
 func canCompare(a, b *Result) bool { return len(sharedAspects(a, b)) > 0 }
@@ -196,13 +206,22 @@ func (p *Pair) summary() string {
 	var clauses []string
 	for _, kind := range []struct {
 		Verdict
-		words string
-	}{{Higher, "higher"}, {Lower, "lower"}, {Same, "the same"}, {Tie, "too close to call"}, {Unknown, "undefined"}} {
-		if names := figures[kind.Verdict]; len(names) == 1 {
-			clauses = append(clauses, names[0]+" is "+kind.words)
-		} else if len(names) > 1 {
-			clauses = append(clauses, inWords(names)+" are "+kind.words)
+		words, sides string
+	}{
+		{Higher, "higher", " in %s than in %s"}, {Lower, "lower", " in %s than in %s"}, {Same, "the same", " in %s as in %s"},
+		{Tie, "too close to call", " between %s and %s"}, {Unknown, "undefined", " in %s or in %s"},
+	} {
+		names, verb := figures[kind.Verdict], " are "
+		if len(names) == 0 {
+			continue
+		}
+		if len(names) == 1 {
+			verb = " is "
+		}
+		clauses = append(clauses, inWords(names)+verb+kind.words)
+		if len(clauses) == 1 {
+			clauses[0] += fmt.Sprintf(kind.sides, p.Name, p.BaselineName)
 		}
 	}
-	return fmt.Sprintf("In %s, against %s, %s.", p.Name, p.BaselineName, strings.Join(clauses, "; "))
+	return strings.Join(clauses, "; ") + "."
 }

@@ -164,10 +164,14 @@ func (g *gauges) shapes() []tally.Figure {
 
 // blanks returns the figures with no values yet.
 func (g *gauges) blanks() (figures []*Figure) {
-	for _, f := range g.figures {
-		figures = append(figures, &Figure{Name: f.Text, Probability: f.IsProbability(), Estimate: Estimate{Undefined: true}})
+	for i, f := range g.figures {
+		figures = append(figures, blankFigure(f, g.statistics[i] == ""))
 	}
 	return figures
+}
+
+func blankFigure(f figure.Figure, misfit bool) *Figure {
+	return &Figure{Name: f.Text, Probability: f.IsProbability(), Estimate: Estimate{Undefined: true}, Misfit: misfit}
 }
 
 // reader evaluates the terms, for one goroutine.
@@ -265,7 +269,7 @@ func (f *Figure) estimator() *stats.Estimator {
 
 // figure works out a simulated figure, of which blank has the name.
 func (r *Result) figure(blank *Figure, counts *figureCounts, z float64) *Figure {
-	f := &Figure{Name: blank.Name, Probability: blank.Probability, Estimate: estimateOf(counts.estimator(), z), counts: counts}
+	f := &Figure{Name: blank.Name, Probability: blank.Probability, Misfit: counts == nil, Estimate: estimateOf(counts.estimator(), z), counts: counts}
 	if counts == nil || r.Kept == 0 {
 		return f
 	}

@@ -99,6 +99,7 @@ func findAxes(results []*Result) ([]placing, error) {
 
 func newGrid(h Header, results []*Result, mostOutcomes int) (*Grid, error) {
 	const mostCells = 5_000_000 // over all layers: a few hundred megabytes
+	results, warnings := fitting(results)
 	if len(results) == 0 {
 		return nil, usagef("there are no results to chart")
 	}
@@ -107,7 +108,7 @@ func newGrid(h Header, results []*Result, mostOutcomes int) (*Grid, error) {
 		return nil, err
 	}
 	g := &Grid{Header: h, Subject: results[0].Subject, Rows: axes[0].Axis}
-	g.Format, g.Warnings = formatGrid, append(slices.Clone(h.Warnings), caseWarnings(results, Labels(results))...)
+	g.Format, g.Warnings = formatGrid, slices.Concat(h.Warnings, warnings, caseWarnings(results, Labels(results)))
 	g.Settings = slices.DeleteFunc(slices.Clone(g.Settings), func(s Setting) bool { return g.Swept.named(s.Name) >= 0 })
 	g.Assumptions = nil
 	for _, r := range results {

@@ -14,7 +14,7 @@ import (
 // with the same rules, which are compared rule by rule, and a case with no measure
 // in common with the first, which is set against the first that is like it.
 func Compare(results *Results, against string) (*Comparison, error) {
-	all := results.Results
+	all, warnings := fitting(results.Results)
 	if len(all) < 2 {
 		return nil, usagef("there is nothing to compare with: name a second rule, a --variant or a --sweep")
 	}
@@ -24,7 +24,7 @@ func Compare(results *Results, against string) (*Comparison, error) {
 		return nil, err
 	}
 	c := &Comparison{Header: results.Header, Results: all}
-	c.Warnings = append(slices.Clone(c.Warnings), caseWarnings(all, names)...)
+	c.Warnings = slices.Concat(c.Warnings, warnings, caseWarnings(all, names))
 	isBaseline := make([]bool, len(all))
 	for _, b := range baselines {
 		isBaseline[b] = true

@@ -36,7 +36,7 @@ func (r *Results) WithFigures(texts ...string) (*Results, error) {
 				}
 			}
 			if fitted[k] = fitted[k] || value != nil; value == nil {
-				value = &Figure{Name: f.Text, Probability: f.IsProbability(), Estimate: Estimate{Undefined: true}}
+				value = blankFigure(f, true)
 			}
 			result.Figures = append(result.Figures, value)
 		}

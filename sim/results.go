@@ -249,6 +249,7 @@ type Figure struct {
 	Probability bool   `json:"probability,omitempty"` // a P(…), to be shown as a percentage
 	Estimate
 	Trials int64 `json:"trials,omitempty"` // that it rests on: those that met its condition
+	Misfit bool  `json:"misfit,omitempty"` // undefined, as it is about measures that this rule does not have
 
 	counts *figureCounts // of a simulation, for merging and comparing
 }

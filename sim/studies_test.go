@@ -122,6 +122,17 @@ func TestChoiceOfBaselines(t *testing.T) {
 	wantError(t, err, "the number `result`", "the flag `result`")
 }
 
+func TestStudiesLeaveOutRulesThatTheFigureIsNotAbout(t *testing.T) {
+	results := runSweep(t, Sweep{Rules: open("testdata/leader.odds"), Variants: []string{"all"}}, Options{Exact: true, Figures: []string{"P(lost)"}})
+	c := must(Compare(results, ""))
+	if got := c.Pairs[0].Summary; len(c.Pairs) != 2 || len(c.Warnings) != 1 || got != "P(lost) is higher in reckless than in base." {
+		t.Errorf("got %q, the pairs %q and the warnings %q", got, pairNames(c), c.Warnings)
+	}
+	if g := must(results.Grid()); g.Rule != battle || g.Columns != nil {
+		t.Errorf("got %s", saved(g))
+	}
+}
+
 func TestCompareAnEdit(t *testing.T) {
 	before := must(new(rules.Loader).Parse("old.odds", []byte("rule hit { return d6 > 3 }\nrule harm { return d6 }\nrule gone { return 1 }"))).Rules
 	after := must(new(rules.Loader).Parse("new.odds", []byte("rule harm { return d6 }\nrule hit { return d6 > 2 }"))).Rules

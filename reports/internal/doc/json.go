@@ -16,7 +16,7 @@ const oneLine = 400
 
 // WriteJSON writes v as indented JSON that is safe to show in a terminal or to put in a page.
 func WriteJSON[T any](w io.Writer, v T) error {
-	compact, err := json.Marshal(v)
+	compact, err := compactJSON(v)
 	if err != nil {
 		return err
 	}
@@ -60,6 +60,14 @@ func WriteJSON[T any](w io.Writer, v T) error {
 	}
 	out.WriteByte('\n')
 	return out.Flush()
+}
+
+// compactJSON lets a run write itself, as package json would make another copy of what may be hundreds of megabytes.
+func compactJSON[T any](v T) ([]byte, error) {
+	if self, ok := any(v).(json.Marshaler); ok {
+		return self.MarshalJSON()
+	}
+	return json.Marshal(v)
 }
 
 // stringEnd finds the quote that closes the string opened at start.

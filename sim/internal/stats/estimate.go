@@ -22,12 +22,18 @@ func Alpha(z float64) float64 { return math.Erfc(z / math.Sqrt2) }
 
 // student returns the deviate of Student's t that leaves the same tails as z.
 func student(z, freedom float64) float64 {
-	if freedom < 1000 {
+	zz := z * z
+	if freedom < max(50, zz) {
 		return -distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(Alpha(z) / 2)
 	}
-	// Fisher's expansion: the beta quantile is slow here, and loses digits.
-	zz := z * z
-	return z * (1 + (zz+1)/(4*freedom) + (5*zz*zz+16*zz+3)/(96*freedom*freedom))
+	// Fisher's expansion in 1/freedom: the beta quantile is slow here, and loses digits.
+	terms := [...]float64{1, (zz + 1) / 4, ((5*zz+16)*zz + 3) / 96, (((3*zz+19)*zz+17)*zz - 15) / 384,
+		((((79*zz+776)*zz+1482)*zz-1920)*zz - 945) / 92160}
+	sum := 0.0
+	for _, term := range slices.Backward(terms[:]) {
+		sum = sum/freedom + term
+	}
+	return z * sum
 }
 
 // Wilson returns the score interval for k in n:

@@ -70,7 +70,8 @@ func TestSmallSample(t *testing.T) {
 	near(t, "skewness", d.Skewness, 42.0/8/8, 1e-12)
 	_, high := d.MeanEstimator().Interval(z95)
 	near(t, "the mean's top", high, 5+2.364624*math.Sqrt(4.0/7), 1e-6)
-	near(t, "t either side of its change of method", student(z95, 999.999), student(z95, 1000), 1e-7)
+	near(t, "t either side of its change of method", student(z95, 50-1e-9), student(z95, 50), 1e-8)
+	near(t, "the same, far into the tail", student(10, 100-1e-9), student(10, 100), 1e-3)
 }
 
 func TestMedianRanks(t *testing.T) {

@@ -72,6 +72,9 @@ func (t *Tally) Add(result []int64, trials int64) error {
 }
 
 func (t *Tally) addUnusual(result []int64, trials int64) error {
+	if trials == 0 {
+		return nil
+	}
 	if t.Layout != nil {
 		return t.Layout.Check(result)
 	}
