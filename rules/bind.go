@@ -61,14 +61,20 @@ func (r *Rule) combine(variants string) (names []string, changes []*check.Change
 }
 
 func (r *Rule) variantHint(name string) string {
-	names := []string{"base"}
+	names, all := []string{"base"}, []string{"base"}
 	for _, v := range r.Variants {
 		names = append(names, v.Name)
+	}
+	for _, v := range r.File.variantOrder {
+		all = append(all, v.name)
+	}
+	if hint := spell.Hint(name, all); hint != "" {
+		return hint
 	}
 	if len(names) == 1 {
 		return "; it has only `base`"
 	}
-	return spell.HintOrList(name, names, "it has")
+	return "; it has " + spell.List(names, "and")
 }
 
 func (r *Rule) notApplying(name string) error {
@@ -120,7 +126,7 @@ func (r *Rule) bind(changes []*check.Change) *binding {
 			b.param(param) // for its `within`
 		}
 	}
-	if b.faults, b.work = b.env.Faults, b.env.Work; b.faults != nil || b.refused != nil || len(changes) == 0 {
+	if b.faults, b.work = b.env.Faults, b.env.Work; b.faults != nil || b.refused != nil || len(changes) == 0 || b.env.Tables == 0 {
 		return b
 	}
 	tables := audit.New(b.env.Param)

@@ -87,7 +87,7 @@ func (v *vetter) judge(verdict *verdict, sources flow.Sources, produced map[stri
 	for _, label := range sources.Labels {
 		labels = append(labels, label.Text)
 	}
-	open := false // the other side can be any label that the user, or another file, gives
+	open := sources.Unknown // the other side can be any label that the user, or another file, gives
 	for _, source := range sources.Settings {
 		setting, value, ok := v.settingOf(source)
 		if !ok {

@@ -167,7 +167,19 @@ func (l *Loader) locate(name string) (location, bool) {
 	if strings.ContainsAny(name, `./\`) && l.isFile(own) {
 		return own, true
 	}
-	return l.first(location{path.Clean(filepath.ToSlash(name)), true}, own)
+	// A missing copy of a built-in file must not be mistaken for the original.
+	if !strings.HasPrefix(name, ".") && (!strings.HasSuffix(name, extension) || strings.Contains(name, "/")) {
+		if at, ok := l.first(location{path.Clean(filepath.ToSlash(name)), true}); ok {
+			return at, true
+		}
+	}
+	if looksLikeDice(name) {
+		return location{}, false
+	}
+	if at, ok := l.first(own); ok {
+		return at, true
+	}
+	return own, l.isFile(own)
 }
 
 // A session loads one file, and those that it brings in.

@@ -105,6 +105,9 @@ func (l *Loader) missing(target string) error {
 	if name, ok := byBase[path.Base(bare)]; ok {
 		near = append(near, name)
 	}
+	if slices.Contains(builtin, bare) {
+		near = append(near, bare)
+	}
 	near = append(near, spell.Nearest(bare, builtin, 3)...)
 	for _, base := range spell.Nearest(path.Base(bare), bases, 3) {
 		near = append(near, byBase[base])
@@ -160,7 +163,7 @@ func (l *Loader) folder(target string) (files []string) {
 			files = append(files, name)
 		}
 	}
-	if files != nil {
+	if files != nil || looksLikeDice(target) {
 		return files
 	}
 	for _, name := range l.list(location{path: target}) {
@@ -205,16 +208,13 @@ func (l *Loader) expression(target string) (*File, error) {
 	}
 	at := syntax.At{Pos: ir.Pos{File: file.Source, Line: 1, Column: 1}}
 	body := &syntax.Block{At: at, Statements: []syntax.Node{&syntax.Jump{At: at, Op: ir.Return, Value: x.Expr}}}
-	file.Rules = []*syntax.Rule{{At: at, Name: target, Body: body}}
+	file.Rules = []*syntax.Rule{{At: at, Name: "the expression", Body: body}}
 	s := l.session()
 	loaded, err := s.finish(&File{Name: target, Text: text}, s.declare(location{}, file))
 	if err != nil {
 		return nil, err
 	}
-	if len(loaded.Rules) == 0 {
-		return nil, Problems{ProblemAt(at.Pos, "this has no value that can be measured")}
-	}
-	loaded.Rules[0].Target = target
+	loaded.Rules[0].Name, loaded.Rules[0].Target = target, target
 	if note := successNote(x.Expr); note != "" {
 		loaded.Notes = append(loaded.Notes, strings.TrimSuffix(note, ". "))
 	}

@@ -36,6 +36,7 @@ func (s *session) finish(file *File, module *check.Module) (*File, error) {
 		}
 	}
 	v.unusedParams()
+	v.unmeasured()
 	own := slices.DeleteFunc(s.errors, func(e *syntax.Error) bool { return e.Pos.File != module.File.Source })
 	file.Warnings = problems(append(own, s.notes...))
 	for _, note := range problems(s.notes) {
@@ -168,6 +169,22 @@ func (v *vetter) unusedParams() {
 		forLeague := module.Rule("exposure") != nil && (param.Name == "wound_limit" || param.Name == "last_wound")
 		if !param.Mentioned && !forLeague && !strings.HasPrefix(param.Name, "_") {
 			v.errors = append(v.errors, syntax.Warningf(param.Pos, "the param `%s` is never used", param.Name))
+		}
+	}
+}
+
+// unmeasured warns of a rule that is left off the list only because it returns a rule, unless
+// another calls it for that.
+func (v *vetter) unmeasured() {
+	called := map[*check.Rule]bool{}
+	for _, in := range v.survey.Instances {
+		for _, used := range in.Uses {
+			called[used.Rule] = true
+		}
+	}
+	for _, rule := range v.file.module.Rules {
+		if root := v.roots[rule]; root != nil && root.Result.HasRule && !called[rule] {
+			v.errors = append(v.errors, syntax.Warningf(rule.Pos, "%s", v.file.whyNot(rule.Name)))
 		}
 	}
 }

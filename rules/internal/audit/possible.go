@@ -102,7 +102,7 @@ func (s *scope) of(n *check.Node) set {
 	}
 	switch n.Op {
 	case ir.Local:
-		if n.Origin != nil && !s.in.Locals[n.Index].Assigned {
+		if n.Origin != nil && !s.in.Locals[n.Index].Assigned && !mentionsVariable(n.Origin) {
 			return s.of(n.Origin)
 		}
 	case ir.Call:

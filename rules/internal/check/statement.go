@@ -126,8 +126,8 @@ func (f *frame) place(x syntax.Node, verb string) *Node {
 	}
 	if !isName {
 		f.errorf(root.Position(), "only a variable, or a field or item of one, can be %s; give this a name with `let` first", verb)
-	} else if _, isLocal := f.scope[name.Text]; isLocal && f.in.constant == "" {
-		return nil
+	} else if i, isLocal := f.scope[name.Text]; isLocal && f.in.constant == "" && place.Type.Kind == Never {
+		f.locals[i].Read = true
 	} else if f.in.Module.rules[name.Text] != nil {
 		f.errorf(name.Pos, "`%s` is a rule, so it cannot be %s; declare a variable with `let`", name.Text, verb)
 	} else {

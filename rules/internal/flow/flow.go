@@ -39,6 +39,7 @@ type Sources struct {
 	Labels   []Written
 	Settings []Setting
 	Indirect bool // through an argument or a rule value, so other callers or settings could add more
+	Unknown  bool // from something whose type is open, such as an argument of a rule that nothing calls
 }
 
 // Written is a label in the text.
@@ -180,8 +181,13 @@ func (s *search) step(in *check.Instance, n *check.Node, path []int) {
 	case ir.If, ir.Match:
 		s.Indirect = s.Indirect || n.Op == ir.Match && n.Table.Dispatch
 		follow(path, n.Args[1:]...)
-	case ir.Block, ir.Of, ir.Each:
-		s.Indirect = s.Indirect || n.Args[0].Op == ir.Ignore
+	case ir.Block:
+		value := n.Args[len(n.Args)-1]
+		if n.Args[0].Op == ir.Ignore { // a call of a rule value, or a value of no type yet being given one
+			s.Indirect, s.Unknown = true, s.Unknown || value.Op == ir.Fail || value.Op == ir.Const
+		}
+		follow(path, value)
+	case ir.Of, ir.Each:
 		follow(path, n.Args[len(n.Args)-1])
 	case ir.Item, ir.Pick, ir.Draw, ir.DrawMany, ir.Without, ir.Reverse:
 		follow(path, n.Args[0])

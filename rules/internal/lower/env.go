@@ -22,6 +22,8 @@ type Env struct {
 	Reached []*check.Instance // the params asked for so far
 	Faults  []*syntax.Error
 	Work    int // nodes lowered
+	Tables  int // tables and matches lowered
+	Defaults []*check.Instance // the defaults, of rules that are called, that have been lowered
 
 	plan      *check.Plan
 	constants map[*check.Instance]*constant

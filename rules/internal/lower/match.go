@@ -31,6 +31,9 @@ func (b *builder) match(n *check.Node, out *ir.Node) *ir.Node {
 			}
 		}
 	}
+	if !table.MadeUp {
+		b.Tables++
+	}
 	keys := make([][]key, len(table.Rows))
 	for i, row := range table.Rows {
 		for _, k := range row.Keys {

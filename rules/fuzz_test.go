@@ -1,0 +1,77 @@
+package rules
+
+import (
+	"errors"
+	"testing"
+)
+
+// exercise binds and plays a rule. Faults are fine; a panic or an ill-typed program is not.
+func exercise(t *testing.T, rule *Rule, variant string, set ...Assignment) *Case {
+	c, err := rule.Bind(variant, set...)
+	if err != nil {
+		if set == nil {
+			t.Fatalf("%s passed its checks, but cannot be bound as %s: %v", rule.Name, variant, err)
+		}
+		return nil
+	}
+	if err := wellFormed(c.Program); err != nil {
+		t.Fatal(err)
+	}
+	play(c.Program)
+	return c
+}
+
+func FuzzFile(f *testing.F) {
+	for _, e := range valueExamples(f) {
+		f.Add(e.source)
+	}
+	for _, chunk := range problemChunks(f) {
+		f.Add(chunk)
+	}
+	f.Add(settingsFile)
+	f.Fuzz(func(t *testing.T, source string) {
+		file, err := settingsLoader().Parse("test.odds", []byte(source))
+		if found := Problems(nil); err != nil {
+			if !errors.As(err, &found) || len(found) == 0 || found[0].Line < 1 || err.Error() == "" {
+				t.Fatalf("an error without a place: %#v", err)
+			}
+			return
+		}
+		for _, rule := range file.Rules {
+			exercise(t, rule, "base")
+			for _, variant := range rule.Variants {
+				exercise(t, rule, variant.Name)
+			}
+		}
+	})
+}
+
+func FuzzTarget(f *testing.F) {
+	for _, seed := range []string{"4d6kh3", "(d4)d(d6)r<2!!min2dh1dl1cs>=(4)f1", "game.odds:main", "lib", "2d6>=7", "[x for x in dice(3d66ro) if x > 30]"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, target string) {
+		opened, _ := settingsLoader().Open(target)
+		for _, rule := range opened {
+			exercise(t, rule, "base")
+		}
+	})
+}
+
+func FuzzSettingsAndFigures(f *testing.F) {
+	f.Add("hero", "{ officer with weapon: axe }", `a[1] > risk and odds == "1-1"`)
+	f.Add("skills", "[a, b]", "sum(x for x in sizes)")
+	f.Add("chart", "if brave then plain else guessed", "result.parries")
+	f.Add("melee.risk", "1..3, 2 * risk", "hero.wounds")
+	rule := open(f, settingsLoader(), "game.odds:main")
+	f.Fuzz(func(t *testing.T, name, value, figure string) {
+		if swept, err := rule.Sweep(name, value); err == nil && len(swept) > 0 {
+			exercise(t, rule, "base", Assignment{name, swept[0].String()})
+		}
+		if c := exercise(t, rule, "tough", Assignment{name, value}); c != nil {
+			if program, err := c.Expression(figure); err == nil && wellFormed(program) != nil {
+				t.Fatal(wellFormed(program))
+			}
+		}
+	})
+}
