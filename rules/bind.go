@@ -117,10 +117,12 @@ func (r *Rule) bind(changes []*check.Change) *binding {
 	}
 	b.Program = b.env.Program(b.root.Instance, b.args)
 	b.reached = check.InOrder(slices.Clone(b.env.Reached))
+	defaults := b.env.Defaults
 	b.Settings = b.arguments(b.root, b.args)
 	for _, param := range b.reached {
 		b.Settings = append(b.Settings, r.unhide(b.param(param), param.Param))
 	}
+	b.Assumptions = append(assumed(b.Settings), b.assumedDefaults(defaults)...)
 	for _, param := range b.plan.Changed {
 		if !slices.Contains(b.reached, param) {
 			b.param(param) // for its `within`

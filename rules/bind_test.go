@@ -232,3 +232,19 @@ func BenchmarkBind(b *testing.B) {
 		}
 	}
 }
+
+func TestAssumptions(t *testing.T) {
+	rule := mainRule(t, `rule strike(cleave = 1 assumed, reach = cleave + 1 assumed, given = 3 assumed) { return cleave + reach + given }
+param hero = { wounds: 2, save: 5 assumed }
+rule main(turns = 2 assumed) { return strike(given = turns) + strike(given = hero.save) }`)
+	var got []string
+	for _, a := range bind(t, rule, "").Assumptions {
+		got = append(got, a.Name+"="+a.Value.String())
+	}
+	if want := "turns=2; hero.save=5; strike(cleave)=1; strike(reach)=cleave + 1"; strings.Join(got, "; ") != want {
+		t.Errorf("got %q, want %s", got, want)
+	}
+	if title := rule.File.Title; title != "" {
+		t.Errorf("a file that starts with no comment has the title %q", title)
+	}
+}

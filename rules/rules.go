@@ -102,6 +102,10 @@ type Case struct {
 	Settings []Setting    // the arguments and the params that this case reaches, with the values in force
 	Program  *ir.Program
 
+	// Assumptions is all that it depends on that is marked assumed: settings, fields of settings, and
+	// the defaults that its calls of other rules take, which go by names such as strike(cleave).
+	Assumptions []Setting
+
 	checked *check.Plan
 	root    *check.Root
 	args    []check.Value

@@ -106,6 +106,9 @@ func (f *frame) callRule(x *syntax.Call, rule *Rule, given, written []*Node) *No
 			return f.errorf(x.Pos, "`%s` needs its argument `%s`, which has no default", rule.Name, input.Name)
 		}
 		defaults[i] = f.formula(formulaKey{expr: input.Default, rule: rule}, rule.Module, "the default of `"+input.Name+"`", rule.Inputs[:i])
+		if defaults[i].Owner == nil {
+			defaults[i].Owner, defaults[i].Argument = rule, input
+		}
 		holding = holding || len(defaults[i].Inputs) > 0
 	}
 	block := f.node(ir.Block, nil, x.Pos)

@@ -64,6 +64,10 @@ type Source struct {
 	Rule   *Rule  // if it is a rule
 	Param  *Param // if it is a param
 
+	// Of a default that a call has used: whose it is.
+	Owner    *Rule
+	Argument *syntax.Setting
+
 	id       int
 	body     *syntax.Block
 	constant string // for a constant expression, what it is for: "the default of `risk`"

@@ -19,11 +19,11 @@ const maxFaults = 5
 
 // An Env is the values of the settings under one plan. It serves one goroutine.
 type Env struct {
-	Reached []*check.Instance // the params asked for so far
-	Faults  []*syntax.Error
-	Work    int // nodes lowered
-	Tables  int // tables and matches lowered
-	Defaults []*check.Instance // the defaults, of rules that are called, that have been lowered
+	Reached  []*check.Instance // the params asked for so far
+	Faults   []*syntax.Error
+	Work     int               // nodes lowered
+	Tables   int               // tables and matches lowered
+	Defaults []*check.Instance // the defaults that calls have used so far, with repeats
 
 	plan      *check.Plan
 	constants map[*check.Instance]*constant
@@ -139,9 +139,9 @@ func (e *Env) evaluate(in *check.Instance, inputs []check.Value) (check.Value, *
 	return l.raise(value, in.Result), nil
 }
 
-// plainDefault gives the value of a default that follows no argument, unless it has a fault, which
+// PlainDefault gives the value of a default that follows no argument, unless it has a fault, which
 // is then left for a trial to meet.
-func (e *Env) plainDefault(in *check.Instance) (check.Value, bool) {
+func (e *Env) PlainDefault(in *check.Instance) (check.Value, bool) {
 	c := e.constants[in]
 	if c == nil {
 		c = &constant{}

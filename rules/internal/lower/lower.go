@@ -122,6 +122,9 @@ func (b *builder) node(n *check.Node) *ir.Node {
 	case ir.Match:
 		return b.match(n, out)
 	case ir.Call:
+		if n.Callee.Owner != nil {
+			b.Defaults = append(b.Defaults, n.Callee)
+		}
 		if value, ok := b.constant(n.Callee); ok {
 			out.Op, out.Value = ir.Const, value
 		} else {
@@ -158,7 +161,7 @@ func (l *lowerer) constant(in *check.Instance) (ir.Value, bool) {
 	value, ok := check.Value{}, true
 	if in.Param != nil {
 		value = l.Param(in)
-	} else if value, ok = l.plainDefault(in); !ok {
+	} else if value, ok = l.PlainDefault(in); !ok {
 		return ir.Value{}, false
 	}
 	l.values[in] = l.value(value, in.Result)

@@ -92,7 +92,10 @@ func newSource(name, text string) *ir.File {
 // comment gives the text of a line that holds only a comment.
 func comment(line string) (string, bool) {
 	text, ok := strings.CutPrefix(strings.TrimFunc(line, isSpace), "#")
-	return strings.Join(strings.FieldsFunc(strings.TrimLeft(text, "#"), isSpace), " "), ok
+	if !ok {
+		return "", false
+	}
+	return strings.Join(strings.FieldsFunc(strings.TrimLeft(text, "#"), isSpace), " "), true
 }
 
 // description joins the comment lines directly above a line. The title is part of it only when
