@@ -3,6 +3,15 @@
 import { byId, el, refill, tick } from "./dom.js";
 import { accepts, settingRow } from "./setting.js";
 
+const WHOLE_RULEBOOK = 8;
+
+// mainRule is the one to show first. In a short file, that is the one that reaches most of its
+// settings, which tends to come last. A whole rulebook is read from the top.
+function mainRule(rules) {
+  if (rules.length > WHOLE_RULEBOOK) return rules[0];
+  return rules.toSorted((a, b) => a.settings.length - b.settings.length).at(-1);
+}
+
 export class Choices {
   // The chosen rule's outline, from the server; undefined if the file has nothing to run.
   rule;
@@ -62,9 +71,7 @@ export class Choices {
   }
 
   #draw() {
-    // A file's main rule is the one that reaches most of its settings, and tends to come last.
-    const main = this.#rules.toSorted((a, b) => a.settings.length - b.settings.length).at(-1);
-    const rule = (this.rule = this.#rules.find(({ name }) => name === this.#chosen.rule) ?? main);
+    const rule = (this.rule = this.#rules.find(({ name }) => name === this.#chosen.rule) ?? mainRule(this.#rules));
     refill(byId("rule"), this.#rules.map(({ name }) => el("option", { value: name, selected: name === rule.name }, name)));
     byId("rule").disabled = !rule;
     byId("rule-description").textContent = rule?.description ?? "";

@@ -148,8 +148,9 @@ export class Desk {
     this.editor.focus();
   }
 
+  // The name suggested differs from the original's, which it would otherwise hide from `use`.
   #copy() {
-    return this.#create("Copy to your folder", "Copy", `${this.name.split("/").pop()}.odds`, this.editor.text);
+    return this.#create("Copy to your folder", "Copy", `my_${this.name.split("/").pop()}.odds`, this.editor.text);
   }
 
   async #create(title, action, suggestion, text) {

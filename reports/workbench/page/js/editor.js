@@ -54,6 +54,12 @@ export class Editor {
     this.#view.dispatch({ changes: { from: 0, to: this.#view.state.doc.length, insert: text } });
   }
 
+  // reveal scrolls to where a rule or table is declared.
+  reveal(name) {
+    const at = this.text.search(new RegExp(String.raw`^\s*(?:rule|table)\s+${name}(?![\p{L}\p{N}_])`, "mu"));
+    if (at >= 0) this.#view.dispatch({ effects: cm.EditorView.scrollIntoView(at, { y: "start", yMargin: 60 }) });
+  }
+
   mark(problems) {
     const diagnostics = problems
       .filter((problem) => this.#isHere(problem))

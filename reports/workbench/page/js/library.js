@@ -2,6 +2,9 @@
 
 import { byId, el, refill } from "./dom.js";
 
+const bookOf = (name) => name.split("/")[0];
+const readable = (name) => name.replaceAll("_", " ");
+
 export class Library {
   #listing = { files: [], catalogue: [], complete: true };
   #drafts = [];
@@ -28,7 +31,7 @@ export class Library {
   // setCurrent marks the open file, and those with unsaved drafts.
   setCurrent(name, drafts) {
     if (name === this.#current && String(drafts) === String(this.#drafts)) return;
-    if (name !== this.#current && this.#listing.catalogue.includes(name)) this.#unfolded.add(name.split("/")[0]);
+    if (name !== this.#current && this.#listing.catalogue.includes(name)) this.#unfolded.add(bookOf(name));
     this.#current = name;
     this.#drafts = drafts;
     this.#draw();
@@ -45,7 +48,7 @@ export class Library {
   }
 
   #draw() {
-    const plain = (text) => text.toLowerCase().replaceAll("_", " ");
+    const plain = (text) => readable(text.toLowerCase());
     const sought = plain(byId("find").value.trim());
     const matches = (name) => plain(name).includes(sought);
     const note = (text) => el("li", { class: "empty" }, text);
@@ -58,19 +61,18 @@ export class Library {
       !this.#listing.complete && note("This folder is too large to list in full."),
     );
 
-    const books = Map.groupBy(this.#listing.catalogue.filter(matches), (name) => name.split("/")[0]);
-    refill(byId("catalogue"), [...books].map(([book, names]) => this.#book(book, names, sought !== "")));
+    const found = this.#listing.catalogue.filter(matches);
+    const books = [...new Set(found.map(bookOf))];
+    refill(byId("catalogue"), books.map((book) => this.#book(book, found.filter((name) => bookOf(name) === book), sought !== "")));
   }
 
+  // A rulebook is one file, or a folder of them.
   #book(book, names, searching) {
+    const entries = names.map((name) => this.#entry(name, readable(name.slice(name.indexOf("/") + 1))));
+    if (names[0] === book) return entries[0];
     const onclick = () => this.#unfolded.delete(book) || this.#unfolded.add(book);
-    const readable = (name) => name.replaceAll("_", " ");
-    return el(
-      "details",
-      { open: searching || this.#unfolded.has(book) },
-      el("summary", { id: `book-${book}`, onclick }, readable(book)),
-      el("ul", {}, names.map((name) => this.#entry(name, readable(name.slice(name.indexOf("/") + 1))))),
-    );
+    const summary = el("summary", { id: `book-${book}`, onclick }, readable(book));
+    return el("li", {}, el("details", { open: searching || this.#unfolded.has(book) }, summary, el("ul", {}, entries)));
   }
 
   #entry(name, text) {

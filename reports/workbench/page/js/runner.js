@@ -12,10 +12,14 @@ function steps({ trials, exact }, first) {
   return [...counts, trials];
 }
 
+const subject = ({ file, rule, view }) => `${file}:${rule} ${view}`;
+
 export class Runner {
   #events;
   #running;
   #waiting;
+  // The views of rules whose first answer has been late, and which now start smaller.
+  #slow = new Set();
 
   // The events are onStart(), onAnswer(answer, question, isLast) and onFailure(error, hasRoughAnswer).
   constructor(events) {
@@ -40,7 +44,8 @@ export class Runner {
     const { question, firstTrials } = this.#waiting;
     this.#waiting = undefined;
     this.#running = { controller: new AbortController(), inGrace: true };
-    this.#run(this.#running, question, steps(question, firstTrials));
+    const shrink = firstTrials < question.trials && this.#slow.has(subject(question));
+    this.#run(this.#running, question, steps(question, shrink ? firstTrials / 10 : firstTrials));
   }
 
   async #run(run, question, counts) {
@@ -49,7 +54,10 @@ export class Runner {
       run.inGrace = false;
       if (this.#running === run && this.#waiting) this.#next();
     };
-    setTimeout(endGrace, GRACE_MS);
+    setTimeout(() => {
+      if (run.inGrace && !signal.aborted && !question.exact) this.#slow.add(subject(question));
+      endGrace();
+    }, GRACE_MS);
     for (const trials of counts) {
       const asked = { ...question, trials };
       try {

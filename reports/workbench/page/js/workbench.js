@@ -69,6 +69,7 @@ export class Workbench {
   #listen() {
     byId("trials").addEventListener("change", () => this.#ask());
     byId("exact").addEventListener("change", () => this.#ask());
+    byId("rule").addEventListener("change", (event) => this.#desk.editor.reveal(event.target.value));
     byId("skip-editor").addEventListener("click", () => this.#desk.editor.focus());
     byId("skip-odds").addEventListener("click", () => byId(`tab-${this.#tabs.current.name}`).focus());
     addEventListener("keydown", (event) => {
@@ -179,6 +180,7 @@ export class Workbench {
     const exact = byId("exact").checked && !view.oneTrial;
     byId("exact-label").hidden = byId("chart-label").hidden = Boolean(view.oneTrial);
     byId("trials-label").hidden = Boolean(view.oneTrial) || exact;
+    byId("choices").inert = Boolean(view.needsNoRule);
     if (!this.#checked) return;
 
     const { source, outline } = this.#checked;
@@ -200,7 +202,8 @@ export class Workbench {
   #failed(error, hasRoughAnswer) {
     const problems = error.problems ?? [];
     this.#desk.editor.mark([...problems, ...this.#checked.outline.problems]);
+    const advice = error.message.includes("--exact") ? ". Here, switch off Exact odds." : "";
     // A rough answer outlives a limit of ours, but not a fault in the rules.
-    this.#panel.failed(error.message, hasRoughAnswer && problems.length === 0);
+    this.#panel.failed(error.message + advice, hasRoughAnswer && problems.length === 0);
   }
 }
