@@ -157,6 +157,12 @@ func saveAndReload(t *testing.T, chromium context.Context) {
 	evaluate[bool](p, `dispatchEvent(new Event("focus"))`)
 	p.see(editor, theirs)
 	p.expect("8", 0.125)
+
+	p.must(os.Remove(filepath.Join(p.folder, "coin.odds")))
+	evaluate[bool](p, `dispatchEvent(new Event("focus"))`)
+	p.see("#file-state", "Not saved")
+	p.shortcut("s")
+	p.until("a deleted file to be saved again", func() bool { return p.onDisk("coin.odds") == theirs+"\n" })
 }
 
 func copyIntoLeague(t *testing.T, chromium context.Context) {

@@ -46,7 +46,7 @@ func ambiguous(name string) bool {
 }
 
 func (s *routes) isTable(name string, drafts ...folder.Draft) bool {
-	_, err := (&rules.Loader{FS: s.files.FS(drafts...)}).Load(name)
+	_, err := (&rules.Loader{FS: s.files.View(drafts...)}).Load(name)
 	return err == nil
 }
 
@@ -90,7 +90,7 @@ func (s *routes) read(w http.ResponseWriter, r *http.Request) error {
 
 func (s *routes) fileNamed(name string) (file, error) {
 	if study.Builtin(name) {
-		loaded, err := (&rules.Loader{FS: s.files.FS()}).Load(name)
+		loaded, err := (&rules.Loader{FS: s.files.View()}).Load(name)
 		if err != nil {
 			return file{}, err
 		}

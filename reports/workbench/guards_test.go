@@ -127,6 +127,13 @@ func TestOnlyRuleAndTableFilesInsideAreReached(t *testing.T) {
 		t.Errorf("listed %v", listed)
 	}
 
+	for path, explained := range map[string]bool{"../outside.odds": true, "up.odds": true, "misspelt.odds": false} {
+		found := s.check(draft("a.odds", `use "`+path+`"`)).Problems
+		if strings.Contains(fmt.Sprint(found), "inside its folder") != explained {
+			t.Errorf("using %s: %v", path, found)
+		}
+	}
+
 	// The same roads are open while they stay inside.
 	s.write("fate.md", "| d2 | Result |\n|---|---|\n| 1 | a |\n| 2 | b |\n")
 	if outline := s.check(draft("lib/a.odds", "use \"../near.odds\"\ntable t from \"../fate.md\"\nrule r { return near.coin() }")); !outline.Sound {

@@ -1,9 +1,12 @@
 package folder
 
 import (
+	"errors"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -13,26 +16,32 @@ type Draft struct {
 	Text string
 }
 
-// FS is the folder as the rule loader sees it: with the drafts in place of their files.
-func (f *Folder) FS(drafts ...Draft) fs.FS { return view{f, drafts} }
-
-type view struct {
-	folder *Folder
-	drafts []Draft
+// A View is the folder as the rule loader sees it: an fs.FS with drafts in place of their files.
+type View struct {
+	folder  *Folder
+	drafts  []Draft
+	refused atomic.Bool
 }
 
-func (v view) Open(name string) (fs.File, error) {
+// View returns a new view of the folder.
+func (f *Folder) View(drafts ...Draft) *View { return &View{folder: f, drafts: drafts} }
+
+// Refused reports whether the view has been asked for a file that is out of bounds.
+func (v *View) Refused() bool { return v.refused.Load() }
+
+// Open opens a draft, or else a rule or table file.
+func (v *View) Open(name string) (fs.File, error) {
 	for _, draft := range v.drafts {
 		if draft.Name == name && Allowed(name) {
 			return draftFile{strings.NewReader(draft.Text), path.Base(name)}, nil
 		}
 	}
-	// The loader tries a catalogue name as a file first, and must be told that there is none.
-	if fs.ValidPath(name) && path.Ext(name) == "" {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
-	}
 	file, err := v.folder.open(name)
 	if err != nil {
+		// The loader also tries folders and catalogue names, which are no file's.
+		if errors.Is(err, ErrRefused) && slices.Contains(extensions, Extension(name)) {
+			v.refused.Store(true)
+		}
 		return nil, err
 	}
 	return file, nil

@@ -128,7 +128,7 @@ func (q Question) open(files *folder.Folder) ([]*rules.Rule, []string, error) {
 		return nil, nil, err
 	}
 	if q.View == "league" {
-		return openLeague(q.loader(files), entrant(file))
+		return openLeague(&rules.Loader{FS: q.view(files)}, entrant(file))
 	}
 	at := slices.IndexFunc(file.Rules, func(rule *rules.Rule) bool { return rule.Name == q.Rule })
 	if at < 0 {

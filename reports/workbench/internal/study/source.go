@@ -24,18 +24,25 @@ type Source struct {
 // Builtin reports whether name is that of a catalogue file.
 func Builtin(name string) bool { return slices.Contains(rules.Catalogue(), name) }
 
-func (s Source) loader(files *folder.Folder) *rules.Loader {
+func (s Source) view(files *folder.Folder) *folder.View {
 	if s.Draft == nil {
-		return &rules.Loader{FS: files.FS()}
+		return files.View()
 	}
-	return &rules.Loader{FS: files.FS(folder.Draft{Name: s.File, Text: *s.Draft})}
+	return files.View(folder.Draft{Name: s.File, Text: *s.Draft})
 }
 
 func (s Source) load(files *folder.Folder) (*rules.File, error) {
 	if !folder.Allowed(s.File) && !Builtin(s.File) {
 		return nil, fmt.Errorf("%s: %w", s.File, folder.ErrRefused)
 	}
-	return s.loader(files).Load(s.File)
+	view := s.view(files)
+	file, err := (&rules.Loader{FS: view}).Load(s.File)
+	// To the loader, a file that is kept from it is simply not there.
+	if found, ok := errors.AsType[rules.Problems](err); ok && view.Refused() {
+		found = append(found, &rules.Problem{File: s.File, Message: folder.ErrRefused.Error(), Warning: true})
+		return nil, found
+	}
+	return file, err
 }
 
 // A Problem is an error or warning for the editor to mark.

@@ -72,10 +72,12 @@ export class Desk {
   }
 
   // refresh takes up a change made by another program, unless there is a draft to lose.
+  // If the file has gone, its text becomes a draft.
   async refresh() {
     const { name, version, builtin } = this.#file;
     if (builtin || this.unsaved) return;
-    const file = await api.readFile(name).catch(() => undefined);
+    const gone = { ...this.#file, version: "" };
+    const file = await api.readFile(name).catch((error) => error.status === 404 && gone);
     if (file && file.version !== version && this.name === name && !this.unsaved) this.#take(file);
   }
 
