@@ -167,6 +167,8 @@ func TestReadings(t *testing.T) {
 		{name: "result called weight", text: "d2,R\n1,Weight\n2,Height", want: "d2; 1: Weight; 2: Height"},
 		{name: "dice as results", text: "d2,Damage\n1,d6\n2,2d6", want: "d2; 1: d6; 2: 2d6"},
 		{name: "two spellings", text: "d2,R\n1,Hit\n2,hit", want: "d2; 1: Hit; 2: hit", warning: "two results"},
+		{name: "a full stop", text: "d2,R\n1,hit.\n2,hit", want: "d2; 1: hit.; 2: hit", warning: "two results"},
+		{name: "remarks", text: "d6,R,Remarks\n1-4,miss,checked\n5-6,hit,checked", want: hitOrMiss, warning: "notes"},
 		{name: "d66", text: "D66,R\n11-36,a\n41-66,b", want: "d66; 11-36: a; 41-66: b"},
 		{name: "Foundry's d66.json", text: `{"formula":"1d66","results":[{"range":[1,66],"text":"a"}]}`, want: "d(66); 1-66: a"},
 		{name: "from zero", text: "d100-1,R\n00-49,a\n50-99,b", want: "d100-1; 0-49: a; 50-99: b"},

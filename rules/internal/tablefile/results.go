@@ -36,10 +36,11 @@ func (s *sheet) results(t *Table, header record, rows []record, taken []int) *Pr
 			if problem != nil {
 				return problem
 			}
-			if other, ok := spellings[fold(result.Label)]; ok && other != result.Label {
+			loosely := strings.TrimSuffix(fold(result.Label), ".")
+			if other, ok := spellings[loosely]; ok && other != result.Label {
 				s.warn(r.at(column), "%s and %s are counted as two results; if they are one, spell them alike", quote(result.Label), quote(other))
 			}
-			spellings[fold(result.Label)] = result.Label
+			spellings[loosely] = result.Label
 			t.Rows[i].Results = append(t.Rows[i].Results, result)
 		}
 	}
@@ -81,7 +82,7 @@ func (s *sheet) brokenFormula(c cell) *Problem {
 	return s.problem(c, "%s is a spreadsheet's error; mend the cell's formula", quote(c.text))
 }
 
-// resultColumns leaves out empty columns, and a column of notes that could not be results.
+// resultColumns leaves out empty columns, and any column of notes after the first of results.
 func (s *sheet) resultColumns(header record, rows []record, taken []int) ([]int, *Problem) {
 	widest := 0
 	for _, r := range rows {
@@ -105,8 +106,7 @@ func (s *sheet) resultColumns(header record, rows []record, taken []int) ([]int,
 				"or put quotation marks round a cell that has a comma in it, as in \"6,7,8\"", quote(rows[used].at(column).text))
 		case readHeading(title.text).bare() && header.at(column-1).text == "":
 			return nil, s.problem(title, "a second table starts here; give each table a file or a sheet of its own")
-		case notesHeading().MatchString(fold(title.text)) &&
-			(!allMatch(rows, []int{column}, filled) || allMatch(rows, columns, wholeNumber().MatchString)):
+		case notesHeading().MatchString(fold(title.text)):
 			s.warn(title, "the column %s was taken for notes, not results", quote(title.text))
 			continue
 		}
