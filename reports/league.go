@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tableodds/tableodds/reports/internal/doc"
 	"github.com/tableodds/tableodds/sim"
@@ -84,14 +85,17 @@ func (d division) notes(h *sim.Header) []doc.Note {
 	return sharedNotes(h, cases, labels)
 }
 
+// shortVariant drops the game's name from "two_cards.sheaf", for where it stands beside it.
+func shortVariant(s *sim.Standing) string { return strings.TrimPrefix(s.Variant, s.Game+".") }
+
 func gameCell(s *sim.Standing) doc.Cell {
 	switch {
 	case s.Rank == 0:
-		return doc.Text("↳ " + s.Variant)
+		return doc.Text("↳ " + shortVariant(s))
 	case s.Own:
 		return doc.Cell{Text: s.Game, Detail: "(yours)", Strong: true}
 	case s.Variant != "base" && s.Variant != "":
-		return doc.Cell{Text: s.Game, Detail: "(" + s.Variant + ")"}
+		return doc.Cell{Text: s.Game, Detail: "(" + shortVariant(s) + ")"}
 	}
 	return doc.Text(s.Game)
 }
@@ -154,7 +158,7 @@ func (d division) assumptions() []*doc.Table {
 		for _, s := range withVariants([]*sim.Standing{game}) {
 			name := doc.Text(game.Game)
 			if s != game {
-				name.Detail = "(" + s.Variant + ")"
+				name.Detail = "(" + shortVariant(s) + ")"
 			}
 			for _, a := range s.Assumptions {
 				if !slices.Contains(said, a) {

@@ -128,8 +128,19 @@ const mostNamed = 8
 func sharedNotes(h *sim.Header, cases []*sim.Result, labels []string) []doc.Note {
 	var notes []doc.Note
 	about := map[doc.Note][]string{}
+	first := map[string]string{} // the value with which each assumption was described
 	for i, r := range cases {
-		for _, n := range append(assumptionNotes(r.Assumptions), caseNotes(h, r)...) {
+		assumptions := slices.Clone(r.Assumptions)
+		for j := range assumptions {
+			a := &assumptions[j]
+			if len(cases) > 1 && isSwept(r, a.Name) {
+				a.Value = "each value swept"
+			}
+			if first[a.Name] = cmp.Or(first[a.Name], a.Value); first[a.Name] != a.Value {
+				a.Description = ""
+			}
+		}
+		for _, n := range append(assumptionNotes(assumptions), caseNotes(h, r)...) {
 			if about[n] == nil {
 				notes = append(notes, n)
 			}
@@ -147,6 +158,10 @@ func sharedNotes(h *sim.Header, cases []*sim.Result, labels []string) []doc.Note
 		notes[i].Text += " (" + strings.Join(names, "; ") + ")"
 	}
 	return notes
+}
+
+func isSwept(r *sim.Result, name string) bool {
+	return slices.ContainsFunc(r.Swept, func(s sim.Setting) bool { return s.Name == name })
 }
 
 // noteCell gathers notes into one cell of a flat table.

@@ -136,6 +136,7 @@ func contentsTable(h *sim.Header, books []*rulebook) *doc.Table {
 // leaguePage is the league, with a link from each game to its own rules.
 func leaguePage(l *sim.League, books []*rulebook) []doc.Section {
 	sections := leagueSections(l)
+	sections[0].Text = sections[0].Text[len(paragraphs(l.Summary)):] // the report's summary has just said it
 	files := map[string]string{}
 	for _, book := range books {
 		for _, c := range book.chapters {

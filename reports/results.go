@@ -114,7 +114,7 @@ func (f *family) section() doc.Section {
 	first := f.cases[0]
 	subject := first.Subject
 	subject.Settings = slices.DeleteFunc(slices.Clone(first.Settings), func(s sim.Setting) bool {
-		return len(f.cases) > 1 && slices.ContainsFunc(first.Swept, func(swept sim.Setting) bool { return swept.Name == s.Name })
+		return len(f.cases) > 1 && isSwept(first, s.Name)
 	})
 	seen := map[string]bool{first.Variant: true}
 	var variants []doc.Fact

@@ -108,6 +108,13 @@ func TestASweepHasARowForEachCase(t *testing.T) {
 	contains(t, words(t, reports.Results(run(t, game, exactly, "dice=1..12"))), "dice=4 2 1 0 2 4", "dice=2 25.0000% 1/4 50.0000% 1/2 25.0000% 1/4")
 }
 
+func TestASweptAssumptionIsSaidOnce(t *testing.T) {
+	text := words(t, reports.Results(run(t, leader+":battle", exactly, "wound_limit")))
+	if strings.Count(text, "Assumed:") != 1 || !strings.Contains(text, "Assumed: wound_limit = each value swept") {
+		t.Error(text)
+	}
+}
+
 func TestCSVHasEveryDigit(t *testing.T) {
 	options := simulated
 	options.Figures = []string{"P(result < 0)"}
