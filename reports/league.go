@@ -91,7 +91,7 @@ func shortVariant(s *sim.Standing) string { return strings.TrimPrefix(s.Variant,
 func gameCell(s *sim.Standing) doc.Cell {
 	switch {
 	case s.Rank == 0:
-		return doc.Text("↳ " + shortVariant(s))
+		return doc.Text("└ " + shortVariant(s))
 	case s.Own:
 		return doc.Cell{Text: s.Game, Detail: "(yours)", Strong: true}
 	case s.Variant != "base" && s.Variant != "":
@@ -140,7 +140,7 @@ func (d division) ranking() *doc.Table {
 		t.Notes = append(t.Notes, "= marks a tie: games that these figures cannot tell apart share a rank.")
 	}
 	if len(standings) > len(d.games) {
-		t.Notes = append(t.Notes, "↳ marks a variant of the game above it, which is not ranked.")
+		t.Notes = append(t.Notes, "└ marks a variant of the game above it, which is not ranked.")
 	}
 	return t
 }

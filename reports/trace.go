@@ -26,7 +26,7 @@ const deepestIndent = 8
 
 func traceDocument(t *sim.Trial) *doc.Document {
 	table := &doc.Table{Keys: 1, Columns: []doc.Column{
-		{Title: "line", Right: true, Quiet: true}, {Title: "what happened"}, {Title: "source", Prose: true, Quiet: true},
+		{Title: "line", Right: true, Quiet: true}, {Title: "what happened", Prose: true}, {Title: "source", Prose: true, Quiet: true},
 	}}
 	for i, e := range t.Events {
 		place, source := strconv.Itoa(e.Line), strings.ReplaceAll(e.Source, "\t", " ")

@@ -61,7 +61,7 @@ func TestProseWrapsBesideItsRowOrGoesUnderIt(t *testing.T) {
 		{Text("P(lost and turns < 3)"), Text("too close to call with so few trials as these")},
 	}}
 	for width, want := range map[int]string{
-		56: "  figure                 verdict\n  P(lost and turns < 3)  too close to call with so few\n                         trials as these\n",
+		62: "  figure                 verdict\n  P(lost and turns < 3)  too close to call with so few trials\n                         as these\n",
 		40: "  figure\n  P(lost and turns < 3)\n      too close to call with so few\n      trials as these\n",
 	} {
 		if got := terminal(t, table, Terminal{Width: width}); got != want {
@@ -140,7 +140,7 @@ func TestJSONIsLaidOutWithoutChangingItsMeaning(t *testing.T) {
   "none": [],
   "rows": [
     {"value": "[{\"a\": 1},", "ci": [0.1, 0.2]},
-    {"value": "\\\u001b\u009b\u007f\u003c/é", "ci": null}
+    {"value": "\\\u001b\u009b\u007f</é", "ci": null}
   ]
 }
 `

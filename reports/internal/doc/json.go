@@ -2,6 +2,7 @@ package doc
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -14,7 +15,7 @@ import (
 // a distribution reads, and compares, a row at a time.
 const oneLine = 400
 
-// WriteJSON writes v as indented JSON that is safe to show in a terminal or to put in a page.
+// WriteJSON writes v as indented JSON that is safe to show in a terminal.
 func WriteJSON[T any](w io.Writer, v T) error {
 	compact, err := compactJSON(v)
 	if err != nil {
@@ -67,7 +68,11 @@ func compactJSON[T any](v T) ([]byte, error) {
 	if self, ok := any(v).(json.Marshaler); ok {
 		return self.MarshalJSON()
 	}
-	return json.Marshal(v)
+	var compact bytes.Buffer
+	encoder := json.NewEncoder(&compact)
+	encoder.SetEscapeHTML(false) // so that "P(result >= 3)" stays readable
+	err := encoder.Encode(v)
+	return bytes.TrimSpace(compact.Bytes()), err
 }
 
 // stringEnd finds the quote that closes the string opened at start.

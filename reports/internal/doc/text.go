@@ -20,7 +20,7 @@ const (
 	widestBar  = 30
 	slimmerBar = 8
 
-	narrowestProse = 24
+	narrowestProse = 36
 	widestPadded   = 200 // a longer cell runs on, rather than have every row padded to its length
 )
 
@@ -199,6 +199,7 @@ func span(strips []*strip) int {
 
 // fit gives the bars what room is left, and narrows columns of prose so that they wrap.
 func (p *printer) fit(t *Table, strips []*strip) {
+	last := strips[len(strips)-1]
 	for c, s := range strips {
 		room := p.Width - span(strips) + s.width
 		switch {
@@ -207,10 +208,13 @@ func (p *printer) fit(t *Table, strips []*strip) {
 			for r, row := range t.Rows {
 				s.cells[r] = bar(row[c].Value, s.width)
 			}
-		case s.Prose && room < min(s.width, narrowestProse) && c == len(strips)-1:
+		case !s.Prose:
+		case s != last && last.Prose: // the two share what there is
+			s.width = min(s.width, max(room, (room+last.width)/2, narrowestProse/2))
+		case s == last && room < min(s.width, narrowestProse) && !strips[max(c-1, 0)].Prose:
 			s.below, s.width = true, 0
-		case s.Prose:
-			s.width = min(s.width, max(room, narrowestProse))
+		default:
+			s.width = min(s.width, max(room, narrowestProse/2))
 		}
 	}
 }

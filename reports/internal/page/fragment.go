@@ -102,8 +102,15 @@ func (m markup) notes(notes []doc.Note) {
 	}
 }
 
+// mostInPrint is how many columns fit across paper with their margins beside their figures.
+const mostInPrint = 6
+
 func (m markup) table(t *doc.Table) {
-	m.raw(`<div class="table">`)
+	if len(t.Columns) > mostInPrint {
+		m.open("div", "table wide")
+	} else {
+		m.open("div", "table")
+	}
 	m.element("p", "caption", t.Title)
 	m.raw(`<div class="scroll"><table><thead>`)
 	if t.Over != "" {
@@ -117,7 +124,7 @@ func (m markup) table(t *doc.Table) {
 			tag = "td"
 		}
 		m.open(tag, columnClass(column))
-		m.raw(escape(column.Title), "</", tag, ">")
+		m.raw(strings.ReplaceAll(escape(column.Title), "_", "_<wbr>"), "</", tag, ">")
 	}
 	m.raw("</tr></thead><tbody>\n")
 	pads := make([][]doc.Pad, len(t.Columns))
