@@ -43,7 +43,7 @@ func (b *bench) small() error {
 	python := b.findNumPy()
 
 	t := b.table("Small rules: trials a second on one thread, building included",
-		"workload", "trials", "by hand", "NumPy", "plain", "fast", "limit", "fast / hand", "the same at 10M", "fast / NumPy")
+		"workload", "trials", "by hand", "NumPy", "plain", "fast", "draws", "limit", "fast / hand", "the same at 10M", "fast / NumPy")
 	var speedUps []float64
 	for _, w := range workloads {
 		r, err := b.rates(w)
@@ -62,18 +62,18 @@ func (b *bench) small() error {
 			if err != nil {
 				return err
 			}
-			numPy, overNumPy = millions(rate), times(r.fast/rate)
+			numPy, overNumPy = count(rate), times(r.fast/rate)
 			if w.name == "4d6kh3" {
 				overNumPy = b.atLeast(r.fast/rate, 10, times)
 			}
 		}
-		fast := millions(r.fast)
+		fast := count(r.fast)
 		if w.name == "4d6kh3" {
-			fast = b.atLeast(r.fast, 10*numPyAsFirstMeasured, millions)
+			fast = b.atLeast(r.fast, 10*numPyAsFirstMeasured, count)
 		}
 		draws := w.drawsPerTrial()
-		t.row(w.name, millions(float64(b.scaled(w.trials))), millions(r.hand), numPy, millions(r.plain), fast,
-			fmt.Sprintf("%s (%s draws)", millions(1/(word*draws)), digits(draws)),
+		t.row(w.name, count(float64(b.scaled(w.trials))), count(r.hand), numPy, count(r.plain), fast,
+			digits(draws), count(1/(word*draws)),
 			b.atLeast(r.fast/r.hand, 8, times), b.atLeast(short/r.hand, 5, times), overNumPy)
 		speedUps = append(speedUps, r.fast/r.hand)
 	}
@@ -104,7 +104,7 @@ func (b *bench) large() error {
 		if err != nil {
 			return err
 		}
-		t.row(w.name, millions(float64(b.scaled(w.trials))), millions(r.hand), millions(r.plain), millions(r.fast),
+		t.row(w.name, count(float64(b.scaled(w.trials))), count(r.hand), count(r.plain), count(r.fast),
 			b.atLeast(r.fast/r.hand, 1, times), b.atLeast(r.fast/r.plain, 5, times), b.under(allocations, 0.01, digits))
 	}
 	return t.print()

@@ -29,7 +29,7 @@ func (b *bench) workers() error {
 	compare := func(name string, trials int64, one, two job) error {
 		alone, together, err := b.pair(one, trials, two, trials)
 		if err == nil {
-			t.row(name, millions(float64(trials)), duration(alone), duration(together), b.atLeast(alone/together, 1.8, times))
+			t.row(name, count(float64(trials)), duration(alone), duration(together), b.atLeast(alone/together, 1.8, times))
 		}
 		return err
 	}

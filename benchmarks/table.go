@@ -50,7 +50,12 @@ func digits(x float64) string {
 
 func times(x float64) string { return digits(x) + "×" }
 
-func millions(x float64) string { return digits(x/million) + "M" }
+func count(x float64) string {
+	if x < million {
+		return digits(x/1000) + "k"
+	}
+	return digits(x/million) + "M"
+}
 
 func megabytes(bytes float64) string { return digits(bytes/million) + " MB" }
 

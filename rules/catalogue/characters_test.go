@@ -173,7 +173,7 @@ func TestWorth(t *testing.T) {
 		{"characters:worth duel_length=3 buy_combat_3 has_prerequisites=true", "mean(gain)", wins(3) - wins(2)},
 		{"characters:worth buy_magus", "mean(gain)", atLeast(5, 3, 2.0/3) - 0.5},
 		{"characters:worth buy_disciplined", "mean(gain)", 0.25},
-		{"characters:worth buy_wizened_caster restricted=true", "P(allowed)", 0},
+		{"characters:worth buy_wizened_caster restricted=true", "mean(points)", 0},
 		{"characters:worth buy_wizened_caster restricted=true", "mean(gain)", 0},
 	})
 }
