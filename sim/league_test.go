@@ -185,7 +185,7 @@ func TestLeagueTies(t *testing.T) {
 	for n := 2; n <= 8; n++ {
 		files[fmt.Sprintf("same%d.odds", n)] = fmt.Sprintf(`rule exposure { return if d(%d) <= %d then "killed" else "unhurt" }`, 6*n, n)
 	}
-	for _, opts := range []sim.Options{{Exact: true}, {Trials: 20_000, Seed: 1}} {
+	for _, opts := range []sim.Options{{Exact: true}, {Trials: 100_000, Seed: 1}} {
 		var got []string
 		for _, s := range mustRunLeague(t, files, sim.Sweep{}, opts).League().AsWritten {
 			got = append(got, fmt.Sprint(s.Rank, s.Tied))
