@@ -12,6 +12,9 @@ import (
 	"github.com/tableodds/tableodds/reports"
 )
 
+// maxShown is the most bytes of tables, or of a chart, that a browser can redraw and stay usable.
+const maxShown = 2 << 20
+
 // An Answer can be shown on the page, or written as a download.
 type Answer struct {
 	question Question
@@ -52,6 +55,9 @@ func (a *Answer) Display() (*Display, error) {
 		return nil, err
 	}
 	d := &Display{HTML: html.String(), Effort: a.effort(), Command: a.command + a.drawingFlags(), InForce: a.inForce}
+	if len(d.HTML) > maxShown {
+		d.HTML, d.Notes = "", []string{"The tables are too long to show here; download them."}
+	}
 	formats := a.drawn.Formats()
 	for _, format := range formats {
 		// A fragment of a page is no use as a file.
@@ -73,6 +79,10 @@ func (a *Answer) addChart(d *Display) {
 	var svg strings.Builder
 	if err := a.drawn.Write(&svg, options); err != nil {
 		d.Notes = append(d.Notes, "No chart: "+err.Error())
+		return
+	}
+	if svg.Len() > maxShown {
+		d.Notes = append(d.Notes, "The chart is too large to show here; download it.")
 		return
 	}
 	d.Chart = svg.String()
