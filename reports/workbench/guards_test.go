@@ -176,7 +176,7 @@ func TestRequestsAreBounded(t *testing.T) {
 }
 
 func TestHugeTablesAreLeftToDownloads(t *testing.T) {
-	shown := fetch[study.Display](start(t, usual, nil), "POST", "api/answer", question("rule coin { return 1000 of d6 }", 50))
+	shown := fetch[study.Display](start(t, usual, nil), "POST", "api/answer", question("rule coin { return 2000 of d6 }", 50))
 	if shown.HTML != "" || !strings.Contains(fmt.Sprint(shown.Notes), "too long") || len(shown.Downloads) == 0 {
 		t.Errorf("%d bytes of tables, with the notes %q", len(shown.HTML), shown.Notes)
 	}
