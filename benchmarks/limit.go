@@ -1,9 +1,9 @@
 package main
 
-import "math/bits"
-
-// lastWord keeps the compiler from dropping the generator's loop.
-var lastWord uint64
+import (
+	"math/bits"
+	"runtime"
+)
 
 // secondsPerWord times xoshiro256++, the engines' generator, with its state in registers.
 func (b *bench) secondsPerWord() (float64, error) {
@@ -13,7 +13,7 @@ func (b *bench) secondsPerWord() (float64, error) {
 			mixed ^= bits.RotateLeft64(s0+s3, 23) + s0
 			s0, s1, s2, s3 = s0^s3^s1, s1^s2^s0, s2^s0^s1<<17, bits.RotateLeft64(s3^s1, 45)
 		}
-		lastWord = mixed
+		runtime.KeepAlive(mixed) // or the compiler would drop the work
 		return b.ctx.Err()
 	})
 	return 1 / rate, err

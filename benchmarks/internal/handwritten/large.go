@@ -41,7 +41,11 @@ func BucketOfDice(r *rand.Rand, trials int) []Tally {
 			hits += oneIf(roll >= 3)
 		}
 		for range hits {
-			wounds += oneIf(d6(r) >= 4 || d6(r) >= 4)
+			roll := d6(r)
+			if roll < 4 {
+				roll = d6(r)
+			}
+			wounds += oneIf(roll >= 4)
 		}
 		for range wounds {
 			unsaved += oneIf(d6(r) < 5)
