@@ -88,7 +88,7 @@ const (
 	Fuse    // start of region N, whose Join is at To
 	Join    // end of region N
 	Call    // Out = the function whose Enter is at To, called on In; N is 1 for a tail call
-	Enter   // Out is the function's arguments
+	Enter   // Out is the function's arguments; a call counts as N steps
 	Return  // In is the function's value
 	Finish  // In is the trial's result
 	Discard // throw the trial away

@@ -250,9 +250,11 @@ func (c *compiler) function(index int) {
 		args[i] = c.newValue(fn.Locals[i].Type)
 	}
 	c.mark(c.entries[index])
+	enter := len(c.instrs)
 	c.emit(Instr{Op: Enter, Out: slices.Concat(args...)})
 	result := c.body(index, args, 0)
 	c.emit(Instr{Op: Return, In: c.shown(result)})
+	c.instrs[enter].N = c.stepsSince(enter)
 }
 
 func (c *compiler) body(index int, args []value, depth int32) value {

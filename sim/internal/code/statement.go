@@ -63,16 +63,22 @@ func (c *compiler) turn(body *ir.Node, leave label) {
 }
 
 // loop compiles the part of a loop that is repeated, counts its steps, and returns
-// its start. A long body counts for more, so that the limit is always met in seconds.
+// its start.
 func (c *compiler) loop(n *ir.Node, body func()) label {
-	const instrsPerStep = 64
 	top, start := c.newLabel(), len(c.instrs)
 	c.mark(top)
 	c.loops++
 	body()
 	c.loops--
-	c.emit(Instr{Op: Tick, N: int32(1 + (len(c.instrs)-start)/instrsPerStep), Depth: c.loops, Node: n})
+	c.emit(Instr{Op: Tick, N: c.stepsSince(start), Depth: c.loops, Node: n})
 	return top
+}
+
+// stepsSince is what the code from an instruction on counts for, each time it runs.
+// A long stretch counts for more, so that the limit is always met in seconds.
+func (c *compiler) stepsSince(start int) int32 {
+	const instrsPerStep = 64
+	return int32(1 + (len(c.instrs)-start)/instrsPerStep)
 }
 
 func (c *compiler) while(n *ir.Node) {

@@ -103,7 +103,8 @@ func TestNeverEndingIsMeasured(t *testing.T) {
 }
 
 func TestTooLargeIsRefused(t *testing.T) {
-	for _, text := range []string{"return 40 of d6", "return 100000d1000", "return d(1000000000000) % 7", "return dice(60d20)"} {
+	for _, text := range []string{"return 40 of d6", "return 100000d1000", "return d(1000000000000) % 7", "return dice(60d20)",
+		"let x = 1\nwhile x > 0 { x += pick([-1, 1, 1]) }\nreturn x"} {
 		_, err := exact.SolveWithin(t.Context(), lower(t, inMain(text), "main"), ir.DefaultMaxSteps, 2_000_000)
 		if !errors.Is(err, exact.ErrTooLarge) {
 			t.Errorf("%s: got %v", text, err)

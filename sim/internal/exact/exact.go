@@ -38,11 +38,11 @@ type Chance = prob.P
 var ErrTooLarge = errors.New("this rule has too many states to solve exactly")
 
 // The limits of one solution. The work is a few seconds' worth; the memory is that
-// of the states, and the process may briefly hold twice as much.
+// of the states, and the process may briefly hold three times as much.
 const (
 	maxWork    = 400_000_000
 	regionWork = 2_000_000
-	maxBytes   = 256 << 20
+	maxBytes   = 160 << 20
 )
 
 // Less than enough must be left unresolved. While the work done is still slight,
@@ -95,6 +95,7 @@ func (s *solver) explore() error {
 	if s.Code.Bounded {
 		growth.Work = 2 * slightWork
 	}
+	before := prob.One
 	for s.flow = s.Flow(); ; {
 		progress := s.Grow(s.flow, growth)
 		if s.ctx.Err() != nil {
@@ -113,12 +114,14 @@ func (s *solver) explore() error {
 		case unresolved.Less(ample), unresolved.Less(enough) && (last || spent > slightWork || s.ending != nil):
 			return nil
 		case last, !s.Frontier(s.flow, graph.Stuck).Less(enough):
-			return ErrTooLarge
+			return s.refusal()
 		case growth.Threshold.IsZero():
 			growth.Threshold = prob.About(1e-18)
-		case progress == graph.Done:
+		case progress == graph.Done && unresolved.Add(unresolved).Less(before):
 			growth.Threshold = growth.Threshold.Mul(prob.About(1e-3))
+		case progress == graph.Done: // probability is running away from the start, so catch up with it
+			growth.Threshold = growth.Threshold.Mul(growth.Threshold)
 		}
-		growth.Work = spent
+		growth.Work, before = spent, unresolved
 	}
 }

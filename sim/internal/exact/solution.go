@@ -30,6 +30,15 @@ func (s *solver) fault() *ir.Fault {
 	return &fault
 }
 
+// refusal says how much was left, which for a rule that may never end is the most
+// that its chance of that can be.
+func (s *solver) refusal() error {
+	if left := s.unresolved().Float(); !s.Code.Bounded && left < 0.999 {
+		return fmt.Errorf("%w (after %d states, a trial has still not ended with probability %.4g)", ErrTooLarge, len(s.States), left)
+	}
+	return ErrTooLarge
+}
+
 // lookForEndless finds how likely the rule is never to end, by solving it without
 // its result. A duel that nobody can win has no end of states if it counts the
 // rounds, but only one if it does not.

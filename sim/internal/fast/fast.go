@@ -48,7 +48,7 @@ func NewTuned(ctx context.Context, p *ir.Program, trials, maxSteps int64, tuning
 	beyond := grow(plan.graph, trials)
 	if ctx.Err() == nil && !beyond.Less(prob.Ratio(1, 64)) {
 		explorer.Budget.Left = tuning.TableWork
-		plan.tables = buildTables(explorer, trials)
+		plan.tables = buildTables(explorer, trials, maxSteps)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err

@@ -29,8 +29,8 @@ type usage struct {
 
 // buildTables gives compiled code a table for each region whose inputs take few
 // enough values. Pilot trials, on a stream of their own and never counted, show which.
-func buildTables(e *graph.Explorer, trials int64) []*machine.Table {
-	usages, played := pilot(e, trials)
+func buildTables(e *graph.Explorer, trials, maxSteps int64) []*machine.Table {
+	usages, played := pilot(e, trials, maxSteps)
 	tables := make([]*machine.Table, len(usages))
 	// Inner regions come later in the code. They are cheaper, and serve the outer ones.
 	for i, u := range slices.Backward(usages) {
@@ -41,9 +41,9 @@ func buildTables(e *graph.Explorer, trials int64) []*machine.Table {
 	return tables
 }
 
-func pilot(e *graph.Explorer, trials int64) (usages []*usage, played int64) {
+func pilot(e *graph.Explorer, trials, maxSteps int64) (usages []*usage, played int64) {
 	const mostTrials, visitCost = 4000, 4
-	m := e.Machine
+	m := machine.New(e.Machine.Context, e.Code, min(maxSteps, e.Budget.Left/8), e.Code.Boxes, e.Code.Boxes)
 	usages = make([]*usage, len(e.Code.Regions))
 	for i, region := range e.Code.Regions {
 		// Inputs are in ascending order, so a list would be the first.
@@ -69,7 +69,7 @@ func pilot(e *graph.Explorer, trials int64) (usages []*usage, played int64) {
 		}
 	}
 	stream := rng.ForBlock(0, [32]byte{}, -1)
-	m.Stream, m.Goal = &stream, -1
+	m.Stream = &stream
 	e.Budget.Within(e.Budget.Left/4, func() {
 		for more := true; more; more = e.Budget.Spend(work) && played < min(mostTrials, trials/100) {
 			m.Reset()
@@ -80,7 +80,6 @@ func pilot(e *graph.Explorer, trials int64) (usages []*usage, played int64) {
 			work, played = work+2*m.Steps(), played+1
 		}
 	})
-	m.Stream, m.Visit = nil, nil
 	return usages, played
 }
 

@@ -117,7 +117,7 @@ const maxFill = 2 << 20
 // nil if that is too much work. It eliminates states in the manner of Grassmann,
 // Taksar and Heyman, which never subtracts and so keeps even tiny odds accurate.
 func (l *loop) visits(entered []prob.P, budget *prob.Budget) []prob.P {
-	const divisionCost = 40
+	const divisionCost = 100
 	n := len(entered)
 	stay := make([]prob.P, n)     // visits to a state for each arrival from another
 	incoming := make([][]link, n) // when it was eliminated

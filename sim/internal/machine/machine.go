@@ -218,7 +218,7 @@ func (m *Machine) call(pc int32) int32 {
 	m.scratch = m.Encode(m.scratch[:0], in.In)
 	m.Decode(m.scratch, m.Code.Instrs[in.To].Out)
 	m.charge(len(m.stack) - before + len(m.scratch))
-	if m.Fuel < 0 && !m.refuel(pc) {
+	if m.Fuel -= int64(m.Code.Instrs[in.To].N - 1); m.Fuel < 0 && !m.refuel(pc) {
 		return -1
 	}
 	return in.To + 1

@@ -54,7 +54,7 @@ func (m *Machine) endless(pc int32) *ir.Fault {
 	in := &m.Code.Instrs[pc]
 	m.blame = new(blame)
 	m.blame.see(in, m.depth)
-	m.Fuel, m.reserve = 0, stepsWatched
+	m.Fuel, m.reserve = 0, min(stepsWatched, m.maxSteps+1000)
 	if in.Op == code.Call {
 		pc = in.To
 	}
