@@ -38,6 +38,8 @@ func TestShapesThatMustBeSolved(t *testing.T) {
 		"return sum(highest(10 of d4, 3))",
 		"return count(count(100 of d6 >= 3) of d6 >= 4)",
 		"return max(30 of d20)",
+		"return match d30 - 5 { <= -2: d2, 0: 3, 1-2: 4, 4, 6: 5, 7: 6, 8-9: 7, 11: 8, 12: 9, 13-15: 10, 17: 11, 20: 12, 23+: 13, else: 14 }",
+		"return match d30 - 5 { <= -2: 2, 0: 3, 1-2: 4, 4, 6: 5, 23+: 13, else: d2 - 9 }",
 		"let deck = (4 of 1) + (135 of 0)\nreturn sum(draw(deck, 35))",
 		"return 4d6!kh3", "return 3d6!dl1dh1", "return dice(3d4!kl2)", "return 3d6r1!>=5min3", "return 3d6!!max8", "return 4d6!!ro2kl2",
 		"return 2d66kh1", "return 4dFro<0cs=1f<0", "return 5d10!cs>=8f1", "return 3d6!", "return 0d6!kh1",

@@ -80,7 +80,7 @@ func (g *Graph) Forget(edges int) {
 func (g *Graph) Bytes() int64 { return g.ownBytes() + g.Explorer.bytes() }
 
 func (g *Graph) ownBytes() int64 {
-	const perState = 96 // a State, and what Flow needs for it
+	const perState = 160 // a State, and what Flow needs for it
 	return g.keys.Bytes() + perState*int64(len(g.States)) + 4*int64(cap(g.Edges))
 }
 
