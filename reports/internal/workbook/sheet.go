@@ -3,6 +3,7 @@ package workbook
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -53,6 +54,10 @@ func (b *book) fill(sheet string, t *doc.Table) error {
 	titles := make([]doc.Cell, len(t.Columns))
 	for c, column := range t.Columns {
 		titles[c] = doc.Text(column.Title)
+		// The values of a swept setting are numbers, so that a lookup finds them.
+		if n, err := strconv.Atoi(column.Title); t.Over != "" && c >= t.Keys && err == nil && strconv.Itoa(n) == column.Title {
+			titles[c].Kind, titles[c].Value = doc.Whole, float64(n)
+		}
 	}
 	headings = append(headings, titles)
 

@@ -132,6 +132,9 @@ func TestAGridHasAColourScaleOverItsFigures(t *testing.T) {
 	if got := fmt.Sprintf("%q", must(f.GetRows("P(wound)"))); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
+	if kind := must(f.GetCellType("P(wound)", "B2")); kind != excelize.CellTypeUnset {
+		t.Errorf("the heading 3 has type %v, not a plain number", kind)
+	}
 	if scales := must(f.GetConditionalFormats("P(wound)")); len(scales["B3:C4"]) != 1 || scales["B3:C4"][0].Type != "3_color_scale" {
 		t.Errorf("the colour scales are %+v", scales)
 	}
