@@ -33,6 +33,10 @@ func writePicture(w io.Writer, c chart.Chart, o Options) error {
 	if o.Format == PDF {
 		return sheet.WritePDF(w)
 	}
+	const legibleDPI = 100
+	if dpi := sheet.DPI(); dpi < legibleDPI {
+		o.warn(fmt.Sprintf("this picture is so large that a PNG has only %d dots to the inch; use SVG or PDF, or draw less at once", dpi))
+	}
 	return sheet.WritePNG(w)
 }
 
@@ -63,7 +67,7 @@ func smallPrint(h *sim.Header, assumptions []sim.Assumption, more ...string) str
 		}
 		parts = append(parts, "Assumed: "+strings.Join(values, ", ")+".")
 	}
-	const mostWarnings = 4
+	const mostWarnings = 2
 	notes := runNotes(h)
 	for _, n := range notes[:min(len(notes), mostWarnings)] {
 		parts = append(parts, n.String())

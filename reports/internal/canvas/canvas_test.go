@@ -116,6 +116,14 @@ func TestPNGInkFillsItsBox(t *testing.T) {
 	}
 }
 
+func TestLargePNGsGetFewerDots(t *testing.T) {
+	for size, want := range map[[2]float64]int{{420, 300}: 300, {2880, 2880}: 100, {420, 14400}: 80, {420, 1e7}: 1} {
+		if got := (&canvas.Sheet{Width: size[0], Height: size[1]}).DPI(); got != want {
+			t.Errorf("%v points: %d dots to the inch, want %d", size, got, want)
+		}
+	}
+}
+
 func TestWrapLosesNothing(t *testing.T) {
 	font := canvas.Font{Size: 10}
 	for _, text := range []string{"one two  three ", "die_of_death:exposure", strings.Repeat("e\u0301", 40), " ", "W"} {

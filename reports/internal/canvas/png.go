@@ -20,12 +20,19 @@ const (
 	// mostPixels keeps the image and the rasteriser's copy of it near 130 MB. Larger drawings get fewer
 	// dots to the inch.
 	mostPixels = 16e6
+
+	longestPNGSide = 16000 // pixels; ImageMagick's usual policy and many graphics cards stop about here
 )
+
+// DPI is the resolution of the drawing as a PNG.
+func (s *Sheet) DPI() int {
+	byArea := 72 * math.Sqrt(mostPixels/(s.Width*s.Height))
+	return max(1, int(min(printDPI, byArea, 72*longestPNGSide/max(s.Width, s.Height))))
+}
 
 // WritePNG writes the drawing at print resolution.
 func (s *Sheet) WritePNG(w io.Writer) error {
-	squareInches := s.Width * s.Height / (72 * 72)
-	dpi := max(1, min(printDPI, int(math.Sqrt(mostPixels/squareInches))))
+	dpi := s.DPI()
 	c := vgimg.NewWith(vgimg.UseWH(vg.Length(s.Width), vg.Length(s.Height)), vgimg.UseDPI(dpi))
 	for _, sh := range s.shapes {
 		s.paintShape(c, sh)
