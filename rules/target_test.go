@@ -98,6 +98,13 @@ rule built_in { return die_of_death.exposure() }`,
 	}
 }
 
+func TestUsedFilesRuleByItsShortName(t *testing.T) {
+	l := loaderOf("top.odds", "use \"lib.odds\"\nrule main { return lib.chart() }", "lib.odds", "param chart = one\nrule one { return 1 }\nrule two { return 2 }")
+	if got := play(bind(t, open(t, l, "top.odds"), "", "lib.chart=two").Program); got != "2" {
+		t.Errorf("got %s, want 2", got)
+	}
+}
+
 func TestUseThroughALink(t *testing.T) {
 	dir := t.TempDir()
 	name := filepath.Join(dir, "a.odds")

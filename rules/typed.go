@@ -34,6 +34,9 @@ func (r *Rule) read(assignment Assignment) (*check.Change, error) {
 	case kind == check.Number && syntax.IsName(text) && !r.isName(text):
 		return refuse("it takes a whole number")
 	}
+	if change.Param != nil && change.Module.Rule(text) == nil && change.Param.Module.Rule(text) != nil {
+		change.Module = change.Param.Module // a used file's param can be given one of that file's rules by its short name
+	}
 	source := r.source(text, target.t)
 	// The same text must give the same tree, or each binding would be checked anew.
 	x, ok := r.File.typed.Load(source)

@@ -138,9 +138,24 @@ func (f *frame) rolled(pos ir.Pos) {
 // sized refuses a value whose type has grown past the limits.
 func (f *frame) sized(n *Node) *Node {
 	if n.Type.tooLarge() {
-		return f.errorf(n.Pos, "this value is too large: the limits are 100,000 items and a nesting of 200, and a list or record cannot hold itself")
+		return f.errorf(n.Pos, "this value is too large: the limits are 100,000 items and a nesting of 200")
 	}
 	return n
+}
+
+// mayGrow refuses to widen a variable or result that would only go on widening.
+func (f *frame) mayGrow(at site, from, to *Type, pos ir.Pos) bool {
+	if to.depth > from.depth && from.Kind != Never {
+		if f.in.deepened == nil {
+			f.in.deepened = map[site]int{}
+		}
+		if f.in.deepened[at]++; f.in.deepened[at] > maxGrowth {
+			f.runaway[f.in.Source] = true
+			f.errorf(pos, "this would nest deeper and deeper: a list or record cannot hold itself")
+			return false
+		}
+	}
+	return f.sized(f.node(ir.Local, to, pos)).Type == to
 }
 
 // add makes a local, as wide as earlier passes have found it to be, and brings it into sight.
@@ -278,7 +293,7 @@ func (f *frame) widen(place *Node, value *Type) *Type {
 	slices.Reverse(path)
 	local := f.locals[place.Index]
 	wider := f.join(local.Type, f.replace(place.Type, path, joined))
-	if wider == nil || f.sized(f.node(ir.Local, wider, place.Pos)).Type != wider {
+	if wider == nil || !f.mayGrow(local.site, local.Type, wider, place.Pos) {
 		return joined
 	}
 	if f.in.widened == nil {

@@ -63,10 +63,13 @@ func (f *frame) jump(s *syntax.Jump) *Node {
 }
 
 func (f *frame) giveBack(ret, value *Node) {
-	if joined := f.join(f.result, value.Type); joined != nil {
-		f.result = joined
-	} else {
+	switch joined := f.join(f.result, value.Type); {
+	case joined == nil:
 		value = f.mismatch(value.Pos, "`%s` returns %s here, but %s elsewhere%s", f.in.Name, value.Type, f.result, f.difference(f.result, value.Type))
+	case joined == f.result || f.mayGrow(site{}, f.result, joined, value.Pos):
+		f.result = joined
+	default:
+		value = f.nothing(value.Pos)
 	}
 	ret.Args, f.returns = []*Node{value}, append(f.returns, ret)
 }

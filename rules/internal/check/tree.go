@@ -117,13 +117,14 @@ type Instance struct {
 
 	args     []*Type        // as called
 	widened  map[site]*Type // the variables that later uses have made wider
+	deepened map[site]int   // how often each has got deeper; the zero site is the result
 	chance   *ir.Pos        // where it rolls, if it can
 	requires bool           // it can throw a trial away
 	callers  []*Instance    // to check again if it changes
 	isCaller map[*Instance]bool
 	parent   *Instance // what first called it, and where
 	calledAt ir.Pos
-	repeats  int // how many of its parents are the same rule
+	repeats  int // how many of its parents are the same rule, with shallower types
 
 	checking, dirty, queued bool
 }

@@ -11,7 +11,7 @@ import (
 
 // The limits on checking. Honest files stay far below them.
 const (
-	maxRepeats   = 50        // times that a rule calls itself, each with new types
+	maxGrowth    = 8         // times that a variable, a result or a recursive call's arguments can get deeper
 	maxExtraWork = 1_500_000 // nodes made beyond the first check of each rule
 	maxEager     = 500       // checks in progress; deeper ones wait their turn, to spare the stack
 )
@@ -70,13 +70,15 @@ func (w *world) begin(in *Instance) {
 	if w.seen[in.Source] {
 		for parent, steps := in.parent, 0; parent != nil && steps < maxEager; parent, steps = parent.parent, steps+1 {
 			if parent.Source == in.Source {
-				in.repeats = parent.repeats + 1
+				if in.repeats = parent.repeats; deepest(in.args) > deepest(parent.args) {
+					in.repeats++
+				}
 				break
 			}
 		}
 	}
 	switch {
-	case in.repeats > maxRepeats || in.repeats > 0 && w.runaway[in.Source]:
+	case in.repeats > maxGrowth || in.repeats > 0 && w.runaway[in.Source]:
 		w.runaway[in.Source] = true
 		w.refuse(in, "`%s` calls itself with a new type of argument each time, without end; give the argument one type throughout")
 	case w.depth > maxEager:
@@ -84,6 +86,13 @@ func (w *world) begin(in *Instance) {
 	default:
 		w.check(in)
 	}
+}
+
+func deepest(types []*Type) (depth int) {
+	for _, t := range types {
+		depth = max(depth, t.depth)
+	}
+	return depth
 }
 
 // refuse leaves an instance unchecked, with an error.
