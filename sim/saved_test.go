@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -176,32 +177,60 @@ func TestFiguresFromASavedRun(t *testing.T) {
 	}
 }
 
-// Whatever opens must be safe to use, and must open again when it is saved.
-func FuzzReadResults(f *testing.F) {
-	for _, file := range []string{"simulated.json", "exact.json", "minimal.json"} {
-		f.Add(must(os.ReadFile("testdata/saved/" + file)))
+func smallRuns(t testing.TB) []string {
+	curved := Sweep{Rules: open("rule r(n = 1 within 1..2) { return d2 > n }")}
+	return []string{
+		saved(runSweep(t, Sweep{Rules: open("d2")}, Options{Trials: 9, Shard: Shard{1, 1}, Figures: []string{"P(result > 1) / mean(result)", "sd(result)"}})),
+		saved(runSweep(t, Sweep{Rules: open("d2")}, Options{Exact: true, Figures: []string{"mean(result)"}})),
+		saved(runSweep(t, curved, Options{Trials: 9, Shard: Shard{1, 1}, Curves: true})),
 	}
-	f.Add([]byte(saved(runSweep(f, Sweep{Rules: open("d2")}, Options{Trials: 9, Shard: Shard{1, 1}, Figures: []string{"P(result > 1) / mean(result)"}}))))
-	f.Add([]byte(saved(runSweep(f, Sweep{Rules: open("rule r(n = 1 within 1..2) { return d2 > n }")}, Options{Exact: true, Curves: true}))))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		results, err := ReadResults(bytes.NewReader(data))
-		if err != nil {
-			return
+}
+
+// tryFile checks that whatever opens is safe to use, and opens again when it is saved.
+func tryFile(t *testing.T, data []byte, sound *Results) {
+	results, err := ReadResults(bytes.NewReader(data))
+	if err != nil {
+		return
+	}
+	if text := saved(results); saved(reopened(t, results)) != text {
+		t.Errorf("saving again changes %s", text)
+	}
+	run := SavedRun{"a", results}
+	for _, study := range []func() (any, error){
+		func() (any, error) { return results.Grid() },
+		func() (any, error) { return Compare(results, "") },
+		func() (any, error) { return CompareRuns([]SavedRun{run, {"b", sound}}, "") },
+		func() (any, error) { return CompareRuns([]SavedRun{run, {"b", sound}}, "b") },
+		func() (any, error) { return Merge(run) },
+		func() (any, error) { return results.WithFigures("mean(result)") },
+	} {
+		if answer, err := study(); err == nil {
+			saved(answer)
 		}
-		if text := saved(results); saved(reopened(t, results)) != text {
-			t.Errorf("saving again changes %s", text)
-		}
-		run := SavedRun{"a", results}
-		for _, study := range []func() (any, error){
-			func() (any, error) { return results.Grid() },
-			func() (any, error) { return Compare(results, "") },
-			func() (any, error) { return CompareRuns([]SavedRun{run, run}, "") },
-			func() (any, error) { return Merge(run) },
-			func() (any, error) { return results.WithFigures("mean(result)") },
-		} {
-			if answer, err := study(); err == nil {
-				saved(answer)
+	}
+}
+
+// Random bytes seldom get past the JSON syntax, so this changes each value and each name in turn.
+func TestEveryFieldDamaged(t *testing.T) {
+	token := regexp.MustCompile(`"[^"]*"|[-+.e\d]*\d|true|false`)
+	sound := runSweep(t, Sweep{Rules: open("d3")}, Options{Trials: 50, Figures: []string{"mean(result)", "sd(result)"}})
+	damage := []string{"null", "0", "-1", "9223372036854775807", "1e308", `"x"`, `"exact"`, "true"}
+	if testing.Short() {
+		damage = damage[:2]
+	}
+	for _, text := range smallRuns(t) {
+		for _, at := range token.FindAllStringIndex(text, -1) {
+			for _, value := range damage {
+				tryFile(t, []byte(text[:at[0]]+value+text[at[1]:]), sound)
 			}
 		}
-	})
+	}
+}
+
+func FuzzReadResults(f *testing.F) {
+	for _, text := range append(smallRuns(f), string(must(os.ReadFile("testdata/saved/minimal.json")))) {
+		f.Add([]byte(text))
+	}
+	sound := runSweep(f, Sweep{Rules: open("d3")}, Options{Trials: 50})
+	f.Fuzz(func(t *testing.T, data []byte) { tryFile(t, data, sound) })
 }
