@@ -6,6 +6,8 @@ import "math"
 // evaluated, dice thrown, items copied or searched), so that has a limit too.
 const (
 	workPerStep  = 32
+	workPerDie   = 4       // for sorting the pool as well as throwing the die
+	workPerBox   = 12      // for making a list or record, and collecting it as garbage
 	workPerCheck = 1 << 16 // between two looks at Cancel: about a millisecond
 )
 

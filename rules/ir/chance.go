@@ -37,9 +37,6 @@ func (e *Evaluator) roll(n *Node, args []value) value {
 	return result
 }
 
-// workPerDie allows for sorting the pool as well as throwing the die.
-const workPerDie = 4
-
 func (e *Evaluator) pick(n *Node, list value) value {
 	if len(list.items) == 0 {
 		fail(n, EmptyList, 0, 0)

@@ -39,6 +39,9 @@ func (e *Evaluator) eval(n *Node) value {
 		e.push(arg)
 	}
 	result := e.apply(n, e.stack[mark:])
+	if result.box != nil && result.holders == 0 {
+		e.work(n, workPerBox)
+	}
 	e.pop(mark)
 	return result
 }
@@ -75,6 +78,7 @@ func (e *Evaluator) constant(n *Node) value {
 // collect builds the list of an Of or Each.
 func (e *Evaluator) collect(n *Node) value {
 	list := newList(0)
+	e.work(n, workPerBox)
 	e.begin(n)
 	if n.Op == Of {
 		length := count(n, e.eval(n.Args[0]).n)

@@ -201,7 +201,7 @@ func (d roll) check() *ir.Fault {
 		return nil
 	}
 	someStand := false
-	for _, face := range d.tellingFaces() {
+	for face := range d.tellingFaces {
 		if d.RerollOnce || !d.passes(d.Reroll, face) {
 			if !d.passes(d.Explode, face) {
 				return nil
@@ -215,30 +215,31 @@ func (d roll) check() *ir.Fault {
 	return d.node.Fault(ir.EndlessReroll, 0, 0)
 }
 
-// tellingFaces returns faces that between them pass and fail the reroll and the
+// tellingFaces yields faces that between them pass and fail the reroll and the
 // explosion in every way that any face does: the ends of the die, and the faces at
 // and beside each test's number.
-func (d roll) tellingFaces() []int64 {
-	if d.Digits > 0 {
-		faces := []int64{0}
-		for range d.Digits {
-			var longer []int64
-			for _, face := range faces {
-				for digit := range int64(6) {
-					longer = append(longer, 10*face+digit+1)
+func (d roll) tellingFaces(yield func(int64) bool) {
+	if d.Digits > 0 { // its faces have gaps between them, and are few enough to try all
+		for _, hundreds := range [][]int64{2: {0}, 3: {100, 200, 300, 400, 500, 600}}[d.Digits] {
+			for i := range int64(36) {
+				if !yield(hundreds + 10*(i/6+1) + i%6 + 1) {
+					return
 				}
 			}
-			faces = longer
 		}
-		return faces
+		return
 	}
 	low, high := d.Lowest, d.Lowest+(d.args[d.Sides]-1)
-	faces := append(make([]int64, 0, 8), low, high)
+	if !yield(low) || !yield(high) {
+		return
+	}
 	for _, t := range []ir.Test{d.Reroll, d.Explode} {
-		if t.Arg != ir.Absent {
-			at := min(max(d.args[t.Arg], low), high)
-			faces = append(faces, max(at-1, low), at, min(at, high-1)+1)
+		if t.Arg == ir.Absent {
+			continue
+		}
+		at := min(max(d.args[t.Arg], low), high)
+		if !yield(max(at-1, low)) || !yield(at) || !yield(min(at, high-1)+1) {
+			return
 		}
 	}
-	return faces
 }
