@@ -119,7 +119,8 @@ func TestExamples(t *testing.T) {
 	if err != nil || len(pages) == 0 {
 		t.Fatalf("no pages: %v", err)
 	}
-	for _, page := range append(pages, "../README.md") {
+	top, _ := filepath.Glob("../*.md") // the pattern is well formed
+	for _, page := range append(pages, top...) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			runPage(t, page)
@@ -156,7 +157,7 @@ func runPage(t *testing.T, page string) {
 	}
 }
 
-var errorLine = regexp.MustCompile(`^(tableodds|\S+\.\w+(:\d+)*): `)
+var errorLine = regexp.MustCompile(`^(tableodds|\S+\.\w+|\S+:\d+): `)
 
 // runConsole runs a console block, and returns its lines as -update would leave them.
 func runConsole(dir folder, page string, b block) (updated []string) {
