@@ -3,6 +3,7 @@ package sim
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tableodds/tableodds/sim/internal/stats"
 )
@@ -85,4 +86,33 @@ func shapeAspect(measure string, s statistic) aspect {
 		}
 		return reading{estimate, e}
 	}}
+}
+
+// caseWarnings gathers the first few warnings of a study's cases, each with the name
+// of its case. Those about a measure's mean are left out unless the study shows it.
+func caseWarnings(results []*Result, names []string, shows func(r *Result, mean string) bool) (warnings []string) {
+	const most = 5
+	more := int64(0)
+	for i, r := range results {
+		for _, warning := range r.Warnings {
+			head, rest, _ := strings.Cut(warning, ") ")
+			measure, isMean := strings.CutPrefix(head, "mean(")
+			switch {
+			case isMean && !strings.HasPrefix(rest, "/") && r.Measure(measure) != nil && !shows(r, head+")"):
+			case len(warnings) < most:
+				warnings = append(warnings, names[i]+": "+warning)
+			default:
+				more++
+			}
+		}
+	}
+	if more > 0 {
+		warnings = append(warnings, "And "+plural(more, "more warning")+" about single cases.")
+	}
+	return warnings
+}
+
+// figuresOrMeans is what a study shows if it keeps to the figures asked for, when there are any.
+func figuresOrMeans(r *Result, mean string) bool {
+	return len(r.Figures) == 0 || r.namedFigure(mean) != nil
 }

@@ -108,7 +108,7 @@ func newGrid(h Header, results []*Result, mostOutcomes int) (*Grid, error) {
 		return nil, err
 	}
 	g := &Grid{Header: h, Subject: results[0].Subject, Rows: axes[0].Axis}
-	g.Format, g.Warnings = formatGrid, slices.Concat(h.Warnings, warnings, caseWarnings(results, Labels(results)))
+	g.Format, g.Warnings = formatGrid, slices.Concat(h.Warnings, warnings)
 	g.Settings = slices.DeleteFunc(slices.Clone(g.Settings), func(s Setting) bool { return g.Swept.named(s.Name) >= 0 })
 	g.Assumptions = nil
 	for _, r := range results {
@@ -131,6 +131,9 @@ func newGrid(h Header, results []*Result, mostOutcomes int) (*Grid, error) {
 	if len(aspects)*len(g.Rows.Values)*len(columns.Values) > mostCells {
 		return nil, usagef("this chart would hold too many numbers: the limit is 5,000,000; choose some with --figure")
 	}
+	g.Warnings = append(g.Warnings, caseWarnings(results, Labels(results), func(_ *Result, mean string) bool {
+		return slices.ContainsFunc(aspects, func(a aspect) bool { return a.figure == mean })
+	})...)
 	z := deviate(h.Confidence)
 	for _, a := range aspects {
 		layer := Layer{Figure: a.figure, Name: a.name, Measure: a.measure, Probability: a.probability}
@@ -200,23 +203,4 @@ func unitedMeasures(results []*Result) (united []*unitedMeasure) {
 		slices.SortStableFunc(u.values, func(a, b Value) int { return cmp.Compare(a.Number, b.Number) })
 	}
 	return united
-}
-
-// caseWarnings gathers the first few warnings of a study's cases, each with the name of its case.
-func caseWarnings(results []*Result, names []string) (warnings []string) {
-	const most = 5
-	more := int64(0)
-	for i, r := range results {
-		for _, warning := range r.Warnings {
-			if len(warnings) < most {
-				warnings = append(warnings, names[i]+": "+warning)
-			} else {
-				more++
-			}
-		}
-	}
-	if more > 0 {
-		warnings = append(warnings, "And "+plural(more, "more warning")+" about single cases.")
-	}
-	return warnings
 }

@@ -24,7 +24,7 @@ func Compare(results *Results, against string) (*Comparison, error) {
 		return nil, err
 	}
 	c := &Comparison{Header: results.Header, Results: all}
-	c.Warnings = slices.Concat(c.Warnings, warnings, caseWarnings(all, names))
+	c.Warnings = slices.Concat(c.Warnings, warnings, caseWarnings(all, names, figuresOrMeans))
 	isBaseline := make([]bool, len(all))
 	for _, b := range baselines {
 		isBaseline[b] = true
@@ -197,7 +197,7 @@ func CompareRuns(runs []SavedRun, against string) (*Comparison, error) {
 		if run.Shard.Count > 1 {
 			c.Warnings = append(c.Warnings, fmt.Sprintf("%s is only shard %s of its run; `merge` joins the shards.", run.Name, run.Shard))
 		}
-		c.Warnings = append(c.Warnings, caseWarnings(run.Results.Results, caseNames(run))...)
+		c.Warnings = append(c.Warnings, caseWarnings(run.Results.Results, caseNames(run), figuresOrMeans)...)
 		if k != chosen {
 			c.pairRuns(baseline, run, baseNames)
 		}

@@ -243,9 +243,9 @@ func describe(c *rules.Case, swept []string) Subject {
 	s.VariantDescription, s.VariantChanges = strings.Join(descriptions, " "), strings.Join(changes, ", ")
 	for _, setting := range c.Settings {
 		s.Settings = append(s.Settings, Setting{setting.Name, setting.Value})
-		if setting.Assumed {
-			s.Assumptions = append(s.Assumptions, Assumption{setting.Name, setting.Value.String(), setting.Description})
-		}
+	}
+	for _, a := range c.Assumptions {
+		s.Assumptions = append(s.Assumptions, Assumption{a.Name, a.Value.String(), a.Description})
 	}
 	for i, a := range c.Set {
 		if slices.ContainsFunc(c.Set[i+1:], func(later rules.Assignment) bool { return later.Name == a.Name }) {

@@ -240,6 +240,13 @@ func TestSweep(t *testing.T) {
 	}
 }
 
+func TestAssumptionsOfCalledRulesAreRecorded(t *testing.T) {
+	r := runOne(t, "rule r { return hit() }\nrule hit(need = 4 assumed) { return d6 >= need }", Options{Trials: 10})
+	if len(r.Assumptions) != 1 || r.Assumptions[0].Value != "4" {
+		t.Errorf("got %v", r.Assumptions)
+	}
+}
+
 func TestCurves(t *testing.T) {
 	source := `rule test(stat = 3 within 0..6) { require stat > 0
 	  return d6 <= stat }

@@ -105,7 +105,7 @@ func studyWarnings(replies []reply, names []string) ([]string, error) {
 		}
 		results[i].Subject = Subject{Rule: names[i], Variant: baseVariant}
 	}
-	return caseWarnings(results, names), verificationError(results)
+	return caseWarnings(results, names, figuresOrMeans), verificationError(results)
 }
 
 func (s *Sensitivity) rank(replies []reply) {

@@ -177,6 +177,15 @@ func TestGrid(t *testing.T) {
 	wantError(t, err, "a, b and variant")
 }
 
+func TestChartWarnsOnlyOfWhatItShows(t *testing.T) {
+	sweep := Sweep{Rules: open(battle), Over: []string{"risk=1,2"}}
+	for figure, want := range map[string]int{"P(lost)": 0, "mean(turns)": 2, "mean(turns) / mean(turns + 1)": 2} {
+		if g := must(runSweep(t, sweep, Options{Trials: 20, Figures: []string{figure}}).Grid()); len(g.Warnings) != want {
+			t.Errorf("a chart of %s has the warnings %q", figure, g.Warnings)
+		}
+	}
+}
+
 func TestRankSettings(t *testing.T) {
 	c := bind(`param small = 1 within 1..3 assumed
 	param idle = 1 within 1..4
