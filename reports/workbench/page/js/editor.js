@@ -26,7 +26,8 @@ export class Editor {
 
   // show starts afresh, so that undo cannot reach back into another file.
   show({ name, text, readOnly, isRules }) {
-    this.#name = name;
+    // A workbook is shown as a notice, whose lines are not the ones that its problems mean.
+    this.#name = readOnly && !isRules ? undefined : name;
     const extensions = [
       cm.lintGutter(),
       cm.lineNumbers(),
