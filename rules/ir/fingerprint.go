@@ -124,8 +124,11 @@ func (d *digest) node(n *Node) {
 func (d *digest) dice(r *Dice) {
 	d.number(r.Lowest)
 	d.ints(r.Count, r.Sides, r.Digits, r.Floor, r.Cap, r.KeepHigh, r.KeepLow, r.DropHigh, r.DropLow)
-	d.present(r.RerollOnce)
-	d.present(r.Compound)
+	for _, test := range []Test{r.RerollOnce, r.Compound} {
+		if d.present(test.Arg != Absent) {
+			d.ints(int(test.Op), test.Arg)
+		}
+	}
 	for _, test := range []Test{r.Reroll, r.Explode, r.Success, r.Failure} {
 		d.ints(int(test.Op), test.Arg)
 	}

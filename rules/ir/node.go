@@ -109,25 +109,27 @@ type Band struct{ Low, High int64 }
 // Dice is a roll with its modifiers. Each int field other than Lowest is a place
 // in the node's Args, or Absent; all of Args are evaluated before a die is rolled.
 //
-// A die is rolled, then rerolled, and the face left decides whether it explodes;
-// the extra die is rerolled and explodes in the same way. Floor and then Cap apply
-// to each die of the pool, a compounded die as a whole.
+// A throw is repeated for as long as it passes Reroll, and then once more if it
+// passes RerollOnce, and that face stands. If a die's first throw passes Explode,
+// another die joins the pool. For as long as its last throw passes Compound, another
+// throw is added into it. Floor and then Cap apply to each die as a whole.
 type Dice struct {
 	Count, Sides int
 	Lowest       int64 // the lowest face: 1, or -1 for dF
 	Digits       int   // 2 for d66 and 3 for d666, whose Sides are 6; otherwise 0
 
-	Reroll     Test
-	RerollOnce bool
-	Explode    Test
-	Compound   bool
-	Floor, Cap int
+	Reroll, RerollOnce Test
+	Explode, Compound  Test
+	Floor, Cap         int
 
 	// A keep comes without drops; the two drops may come together.
 	KeepHigh, KeepLow, DropHigh, DropLow int
 
 	Success, Failure Test // a die that passes both tests counts for nothing
 }
+
+// Explodes reports whether the dice have an explosion of either kind.
+func (d *Dice) Explodes() bool { return d.Explode.Arg != Absent || d.Compound.Arg != Absent }
 
 // Absent stands in Dice for a modifier that is not used.
 const Absent = -1

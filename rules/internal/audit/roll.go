@@ -22,14 +22,14 @@ func (s *scope) roll(n *check.Node) set {
 	if args[d.Sides] < 1 {
 		return set{}
 	}
-	passing := func(test ir.Test) ir.Band { return check.Passing(test.Op, args[test.Arg]) }
-	die := set{bands: check.FaceBands(d, args[d.Sides]), complete: true}
-	if d.Reroll.Arg != ir.Absent && !d.RerollOnce {
-		die.bands = check.Outside(die.bands, passing(d.Reroll))
+	passing := func(test ir.Test) ir.Band {
+		if test.Arg == ir.Absent {
+			return ir.Band{Low: 1, High: 0}
+		}
+		return check.Passing(test.Op, args[test.Arg])
 	}
-	if d.Explode.Arg != ir.Absent {
-		die.bands, die.complete = check.Outside(die.bands, passing(d.Explode)), false
-	}
+	faces := check.Standing(check.FaceBands(d, args[d.Sides]), passing(d.Reroll), passing(d.RerollOnce))
+	die := set{bands: check.Outside(check.Outside(faces, passing(d.Explode)), passing(d.Compound)), complete: !d.Explodes()}
 	if d.Floor != ir.Absent {
 		die = s.combine(ir.Max, die, only(args[d.Floor]))
 	}
@@ -37,12 +37,12 @@ func (s *scope) roll(n *check.Node) set {
 		die = s.combine(ir.Min, die, only(args[d.Cap]))
 	}
 	if d.Success.Arg != ir.Absent {
-		faces, ok := die.values()
+		shown, ok := die.values()
 		if !ok {
 			return set{}
 		}
 		die.bands = nil
-		for _, face := range faces {
+		for _, face := range shown {
 			score, _ := apply(d.Success.Op, face, args[d.Success.Arg])
 			if d.Failure.Arg != ir.Absent {
 				failure, _ := apply(d.Failure.Op, face, args[d.Failure.Arg])

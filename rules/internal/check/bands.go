@@ -23,11 +23,22 @@ func FaceBands(d *ir.Dice, sides int64) []ir.Band {
 	return faces
 }
 
+var noNumbers = ir.Band{Low: 1, High: 0}
+
+// Standing gives the faces that can be left after rerolling while in one band, and then once if in another.
+func Standing(all []ir.Band, reroll, once ir.Band) []ir.Band {
+	left := Outside(all, reroll)
+	if !slices.Equal(left, Outside(left, once)) {
+		return all
+	}
+	return left
+}
+
 // Passing gives the numbers that compare with n by op. The band is empty if Low is above High.
 func Passing(op ir.Op, n int64) ir.Band {
 	switch {
 	case op == ir.Lt && n == math.MinInt64, op == ir.Gt && n == math.MaxInt64:
-		return ir.Band{Low: 1, High: 0}
+		return noNumbers
 	case op == ir.Lt:
 		return ir.Band{Low: math.MinInt64, High: n - 1}
 	case op == ir.Le:

@@ -13,7 +13,8 @@ func (f *frame) roll(x *syntax.Roll, op ir.Op) *Node {
 	absent := ir.Test{Op: ir.Eq, Arg: ir.Absent}
 	d := &ir.Dice{
 		Count: 0, Sides: 1, Lowest: 1, Digits: x.Digits,
-		Reroll: absent, Explode: absent, Success: absent, Failure: absent, Floor: ir.Absent, Cap: ir.Absent,
+		Reroll: absent, RerollOnce: absent, Explode: absent, Compound: absent,
+		Success: absent, Failure: absent, Floor: ir.Absent, Cap: ir.Absent,
 		KeepHigh: ir.Absent, KeepLow: ir.Absent, DropHigh: ir.Absent, DropLow: ir.Absent,
 	}
 	n := f.node(op, numberType, x.Pos, f.numeric(x.Count, "the number of dice"))
@@ -34,10 +35,14 @@ func (f *frame) roll(x *syntax.Roll, op ir.Op) *Node {
 		place := len(n.Args)
 		n.Args = append(n.Args, f.modifierValue(n, m))
 		switch test := (ir.Test{Op: m.Op, Arg: place}); m.Name {
-		case "r", "ro":
-			d.Reroll, d.RerollOnce = test, m.Name == "ro"
-		case "!", "!!":
-			d.Explode, d.Compound = test, m.Name == "!!"
+		case "r":
+			d.Reroll = test
+		case "ro":
+			d.RerollOnce = test
+		case "!":
+			d.Explode = test
+		case "!!":
+			d.Compound = test
 		case "cs":
 			if d.Success = test; op == ir.Faces {
 				f.errorf(m.Pos, "`cs` counts successes, so there are no faces for `dice` to list; leave out one or the other")
@@ -77,19 +82,34 @@ func (f *frame) modifierValue(roll *Node, m syntax.Modifier) *Node {
 // checkStops refuses rerolls and explosions, written with plain numbers, that never stop or never start.
 func (f *frame) checkStops(x *syntax.Roll, n *Node) {
 	d := n.Dice
-	all := FaceBands(d, n.Args[d.Sides].Value.N)
-	faces := all
-	if test := d.Reroll; test.Arg != ir.Absent && !d.RerollOnce && n.Args[test.Arg].Op == ir.Const {
-		if faces = Outside(faces, Passing(test.Op, n.Args[test.Arg].Value.N)); faces == nil {
-			f.errorf(x.Pos, "`%s` rerolls every face, so it would never stop; `ro` rerolls once", x.Text)
-			return
+	known := func(test ir.Test) (ir.Band, bool) {
+		if test.Arg == ir.Absent {
+			return noNumbers, true
 		}
+		if n.Args[test.Arg].Op != ir.Const {
+			return noNumbers, false
+		}
+		return Passing(test.Op, n.Args[test.Arg].Value.N), true
 	}
-	if d.Explode.Arg == ir.Absent || n.Args[d.Explode.Arg].Op != ir.Const {
+	all := FaceBands(d, n.Args[d.Sides].Value.N)
+	reroll, _ := known(d.Reroll)
+	if Outside(all, reroll) == nil {
+		f.errorf(x.Pos, "`%s` rerolls every face, so it would never stop; `ro` rerolls once", x.Text)
 		return
 	}
-	m := x.Modifiers[d.Explode.Arg-2]
-	exploding := Passing(m.Op, n.Args[d.Explode.Arg].Value.N)
+	faces := all
+	if once, ok := known(d.RerollOnce); ok {
+		faces = Standing(all, reroll, once)
+	}
+	for _, test := range []ir.Test{d.Explode, d.Compound} {
+		if exploding, ok := known(test); ok && test.Arg != ir.Absent {
+			f.checkExplosion(x, x.Modifiers[test.Arg-2], exploding, all, faces)
+		}
+	}
+}
+
+// checkExplosion is given all the faces of the die, and those that can be left after its rerolls.
+func (f *frame) checkExplosion(x *syntax.Roll, m syntax.Modifier, exploding ir.Band, all, faces []ir.Band) {
 	_, literal := m.Value.(*syntax.Number)
 	switch {
 	case Outside(faces, exploding) == nil:

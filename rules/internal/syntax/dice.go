@@ -17,10 +17,10 @@ type modifierForm struct {
 
 // modifierForms has longer spellings before those that they start with.
 var modifierForms = [...]modifierForm{
-	{"ro", "ro", "reroll", true, true},
-	{"r", "r", "reroll", true, true},
-	{"!!", "!!", "explosion", true, true},
-	{"!", "!", "explosion", true, true},
+	{"ro", "ro", "`ro`", true, true},
+	{"r", "r", "`r`", true, true},
+	{"!!", "!!", "`!!`", true, true},
+	{"!", "!", "`!`", true, true},
 	{"min", "min", "`min` or `max`", false, false},
 	{"max", "max", "`min` or `max`", false, false},
 	{"kh", "kh", keepGroup, false, true},
@@ -157,7 +157,13 @@ func (p *parser) roll(start cursor, count Node) Node {
 func (p *parser) admit(form *modifierForm, earlier []*modifierForm, pos ir.Pos) {
 	for _, other := range earlier {
 		bothDrops := form.name != other.name && form.name[0] == 'd' && other.name[0] == 'd'
-		if other.group == form.group && !bothDrops {
+		switch {
+		case other.group != form.group || bothDrops:
+		case form.name[0] == 'r':
+			p.fail(pos, "a roll takes only one %s; to reroll several faces, use a comparison, as in `%s<=2`", form.group, form.name)
+		case form.name == other.name && form.group != keepGroup:
+			p.fail(pos, "a roll takes only one `%s`", form.name)
+		default:
 			p.fail(pos, "a roll takes only one %s, and this one already has `%s`", form.group, other.spelling)
 		}
 	}

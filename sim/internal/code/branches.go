@@ -113,4 +113,3 @@ func (c *compiler) flag(a Slot, cond Cond, b Slot) Slot {
 	}
 	return c.compare(a, cond, b)
 }
-

@@ -17,15 +17,18 @@ func (c *compiler) chance(n *ir.Node, times, in Slot) Slot {
 	return c.produce(Instr{Op: Chance, A: times, B: in, Node: n})
 }
 
-// bare reports whether dice are numbered from 1 and have no modifier but, perhaps, an explosion.
+// bare reports whether dice are numbered from 1 and have no modifier but, perhaps, one explosion.
 func bare(d *ir.Dice) bool {
-	modifiers := []int{d.Reroll.Arg, d.Floor, d.Cap, d.KeepHigh, d.KeepLow, d.DropHigh, d.DropLow, d.Success.Arg}
+	modifiers := []int{d.Reroll.Arg, d.RerollOnce.Arg, d.Floor, d.Cap, d.KeepHigh, d.KeepLow, d.DropHigh, d.DropLow, d.Success.Arg}
+	if d.Explode.Arg != ir.Absent && d.Compound.Arg != ir.Absent {
+		return false
+	}
 	return d.Lowest == 1 && d.Digits == 0 && d.Count != ir.Absent && d.Sides != ir.Absent && slices.Max(modifiers) == ir.Absent
 }
 
 // plainDie returns the sides of a node that is one literal die and no more.
 func (c *compiler) plainDie(n *ir.Node) (sides int64, ok bool) {
-	if n.Op != ir.Roll || !bare(n.Dice) || n.Dice.Explode.Arg != ir.Absent {
+	if n.Op != ir.Roll || !bare(n.Dice) || n.Dice.Explodes() {
 		return 0, false
 	}
 	count, faces := n.Args[n.Dice.Count], n.Args[n.Dice.Sides]
@@ -55,7 +58,7 @@ func (c *compiler) roll(n *ir.Node) Slot {
 	sides, sidesKnown := c.known(args[d.Sides])
 	die := Instr{Op: Die, A: args[d.Sides], Node: n}
 	switch {
-	case d.Explode.Arg != ir.Absent:
+	case d.Explodes():
 		return c.exploding(n, args)
 	case countKnown && count == 1:
 		c.check(n, ir.BadSides, die.A, Ge, c.number(1), None)
@@ -87,15 +90,18 @@ func (c *compiler) exploding(n *ir.Node, args []Slot) Slot {
 		return c.pool(n, args)
 	}
 	dice, fault := pool.New(n, known)
-	sides := known[n.Dice.Sides]
-	if fault != nil || dice.Count == 0 || dice.Count > mostDice || sides > mostSides || 2*(dice.Explode.High-dice.Explode.Low+1) > sides {
+	sides, again := known[n.Dice.Sides], dice.Explode
+	if n.Dice.Compound.Arg != ir.Absent { // the total is the same either way
+		again = dice.Compound
+	}
+	if fault != nil || dice.Count == 0 || dice.Count > mostDice || sides > mostSides || 2*(again.High-again.Low+1) > sides {
 		return c.pool(n, args)
 	}
 	total, left := c.copyOf(c.number(0)), c.copyOf(c.number(dice.Count))
 	top := c.loop(n, func() {
 		c.fused(rolls, func() {
 			face := c.produce(Instr{Op: Die, A: c.number(sides), Node: n})
-			calm := c.calculate(Or, c.compare(face, Lt, c.number(dice.Explode.Low)), c.compare(face, Gt, c.number(dice.Explode.High)), n)
+			calm := c.calculate(Or, c.compare(face, Lt, c.number(again.Low)), c.compare(face, Gt, c.number(again.High)), n)
 			c.emit(Instr{Op: Add, D: total, A: total, B: face, Node: n})
 			c.emit(Instr{Op: Sub, D: left, A: left, B: calm, Node: n})
 		})

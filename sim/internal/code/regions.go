@@ -95,7 +95,7 @@ func (c *Code) worthFusing(start, end int32) bool {
 // unbounded reports whether an instruction is part of something that may go on for any length of time.
 func (in *Instr) unbounded() bool {
 	return in.Op == Call || in.Op == Tick && (in.Node.Op == ir.While || in.Node.Op == ir.Roll) ||
-		in.Op == Pool && in.Node.Dice.Explode.Arg != ir.Absent
+		in.Op == Pool && in.Node.Dice.Explodes()
 }
 
 // describeRegions finds what each region reads and writes.

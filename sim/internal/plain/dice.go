@@ -65,15 +65,17 @@ func (r *Roller) throwPool(d roll, rolled func()) *ir.Fault {
 			return d.node.Fault(ir.TooManyDice, 0, 0)
 		}
 		var die Die
-		for again := true; again; {
-			face, explodes := r.throw(d, &die, rolled)
+		for first, compounds := true, true; compounds; first = false {
+			face := r.throw(d, &die, rolled)
 			if !add(&die.Value, face) {
 				return d.node.Fault(ir.Overflow, 0, 0)
 			}
-			again = explodes && d.Compound
-			if explodes && !d.Compound {
+			explodes := first && d.passes(d.Explode, face)
+			if explodes {
 				left++
 			}
+			compounds = d.passes(d.Compound, face)
+			r.record(&die, Throw{Face: face, Exploded: explodes || compounds})
 		}
 		if d.Floor != ir.Absent {
 			die.Value = max(die.Value, d.args[d.Floor])
@@ -87,21 +89,31 @@ func (r *Roller) throwPool(d roll, rolled func()) *ir.Fault {
 }
 
 // throw returns the face that is left after any rerolls.
-func (r *Roller) throw(d roll, die *Die, rolled func()) (face int64, explodes bool) {
-	for mayReroll := true; ; mayReroll = !d.RerollOnce {
-		rolled()
-		face = d.Lowest + r.Below(d.args[d.Sides])
-		for range d.Digits - 1 {
-			face = 10*face + 1 + r.Below(6)
-		}
-		rerolls := mayReroll && d.passes(d.Reroll, face)
-		explodes = !rerolls && d.passes(d.Explode, face)
-		if r.Record && len(die.Throws) < MaxThrows {
-			die.Throws = append(die.Throws, Throw{face, rerolls, explodes})
-		}
-		if !rerolls {
-			return face, explodes
-		}
+func (r *Roller) throw(d roll, die *Die, rolled func()) int64 {
+	face := r.face(d, rolled)
+	for d.passes(d.Reroll, face) {
+		r.record(die, Throw{Face: face, Rerolled: true})
+		face = r.face(d, rolled)
+	}
+	if d.passes(d.RerollOnce, face) {
+		r.record(die, Throw{Face: face, Rerolled: true})
+		face = r.face(d, rolled)
+	}
+	return face
+}
+
+func (r *Roller) face(d roll, rolled func()) int64 {
+	rolled()
+	face := d.Lowest + r.Below(d.args[d.Sides])
+	for range d.Digits - 1 {
+		face = 10*face + 1 + r.Below(6)
+	}
+	return face
+}
+
+func (r *Roller) record(die *Die, throw Throw) {
+	if r.Record && len(die.Throws) < MaxThrows {
+		die.Throws = append(die.Throws, throw)
 	}
 }
 
@@ -197,26 +209,35 @@ func (d roll) check() *ir.Fault {
 			return d.node.Fault(ir.NegativeCount, d.args[arg], 0)
 		}
 	}
-	if d.Reroll.Arg == ir.Absent && d.Explode.Arg == ir.Absent {
-		return nil
-	}
-	someStand := false
-	for face := range d.tellingFaces {
-		if d.RerollOnce || !d.passes(d.Reroll, face) {
-			if !d.passes(d.Explode, face) {
-				return nil
-			}
-			someStand = true
-		}
-	}
-	if someStand {
+	switch {
+	case d.Reroll.Arg != ir.Absent && !d.someFace(func(face int64) bool { return !d.passes(d.Reroll, face) }):
+		return d.node.Fault(ir.EndlessReroll, 0, 0)
+	case d.alwaysPasses(d.Explode) || d.alwaysPasses(d.Compound):
 		return d.node.Fault(ir.EndlessBlast, 0, 0)
 	}
-	return d.node.Fault(ir.EndlessReroll, 0, 0)
+	return nil
 }
 
-// tellingFaces yields faces that between them pass and fail the reroll and the
-// explosion in every way that any face does: the ends of the die, and the faces at
+// alwaysPasses reports whether every face that the rerolls can leave passes a test.
+func (d roll) alwaysPasses(t ir.Test) bool {
+	if t.Arg == ir.Absent {
+		return false
+	}
+	anyStands := d.someFace(func(face int64) bool { return !d.passes(d.Reroll, face) && d.passes(d.RerollOnce, face) })
+	return !d.someFace(func(face int64) bool { return (anyStands || !d.passes(d.Reroll, face)) && !d.passes(t, face) })
+}
+
+func (d roll) someFace(is func(face int64) bool) bool {
+	for face := range d.tellingFaces {
+		if is(face) {
+			return true
+		}
+	}
+	return false
+}
+
+// tellingFaces yields faces that between them pass and fail the rerolls and the
+// explosions in every way that any face does: the ends of the die, and the faces at
 // and beside each test's number.
 func (d roll) tellingFaces(yield func(int64) bool) {
 	if d.Digits > 0 { // its faces have gaps between them, and are few enough to try all
@@ -233,7 +254,7 @@ func (d roll) tellingFaces(yield func(int64) bool) {
 	if !yield(low) || !yield(high) {
 		return
 	}
-	for _, t := range []ir.Test{d.Reroll, d.Explode} {
+	for _, t := range []ir.Test{d.Reroll, d.RerollOnce, d.Explode, d.Compound} {
 		if t.Arg == ir.Absent {
 			continue
 		}

@@ -55,6 +55,10 @@ func TestOdds(t *testing.T) {
 		{"d66r<61 == 66", 1. / 6},
 		{"d6r<3 == 3", 1. / 4},
 		{"d6ro<3 == 1", 2. / 36},
+		{"d6r1ro2 == 1", 1. / 30},
+		{"d6ro2r1 == 3", 1./5 + 1./30},
+		{"len(dice(d4!>=3!!)) == 1", 1. / 2},
+		{"dice(d4!>=3!!) == [7, 1]", 1. / 64}, // a throw that is added in brings no die
 		{"d4! == 6", 1. / 16},
 		{"d4!r1 == 6", 1. / 9},           // the extra die is rerolled too
 		{"d4!ro4 > 4", 1. / 16},          // the face left after the reroll decides
@@ -100,6 +104,8 @@ func TestDiceFaults(t *testing.T) {
 		"d666r<(id(666))!":             "explodes",
 		"d(id(1))!":                    "explodes",
 		"d6r<(id(6))!":                 "explodes",
+		"d6r<(id(6))ro1!!":             "explodes",
+		"d6!!!>=(id(1))":               "explodes",
 		"d3r(id(1))!>=2":               "explodes",
 		"50d(id(9000000000000000000))": "overflow",
 		"d(id(9000000000000))r>1":      "may never end",

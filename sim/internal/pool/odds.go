@@ -71,38 +71,66 @@ const maxFaces = 1 << 20
 // kinds returns the odds of what one die of the pool finally shows, split into
 // the calm dice and the wild ones, which bring another die with them.
 func (d *Die) kinds(budget *prob.Budget) (calm, wild prob.Line, ok bool) {
-	faces := d.faces()
-	if faces > maxFaces || !budget.Spend(rowCost*faces) {
+	if faces := d.faces(); faces > maxFaces || !budget.Spend(rowCost*faces) {
 		return calm, wild, false
 	}
-	rerolled := d.facesIn(d.reroll)
-	var kept, repeated prob.P // the odds of a face that stands, and of one that is rerolled
-	if d.once {
-		repeated = prob.Ratio(rerolled, faces*faces)
-		kept = prob.Ratio(faces+rerolled, faces*faces)
-	} else {
-		kept = prob.Ratio(1, faces-rerolled)
-	}
-	for i := range faces {
-		point := prob.Point{Value: d.face(i), P: kept}
-		if d.reroll.has(point.Value) {
-			point.P = repeated
-		}
-		switch {
-		case point.P.IsZero():
-		case d.Explode.has(point.Value):
-			wild.Points = append(wild.Points, point)
-		default:
-			calm.Points = append(calm.Points, point)
-		}
-	}
-	if d.compound {
-		if calm, ok = chain(calm, wild, budget); !ok {
+	throw := d.throw()
+	wild, calm = split(throw, d.Explode)
+	if !d.Compound.empty() {
+		again, last := split(throw, d.Compound)
+		extra, ok := chain(last, again, budget)
+		if !ok {
 			return calm, wild, false
 		}
-		wild = prob.Line{}
+		for _, kind := range [...]*prob.Line{&calm, &wild} {
+			compounding, others := split(*kind, d.Compound)
+			grown, ok := compounding.Plus(extra, budget)
+			if !ok {
+				return calm, wild, false
+			}
+			*kind = prob.NewLine(append(others.Points, grown.Points...), grown.Rest)
+		}
 	}
 	return mapped(calm, d.clamp), mapped(wild, d.clamp), true
+}
+
+// throw returns the odds of the face that is left after the rerolls.
+func (d *Die) throw() (throw prob.Line) {
+	faces := d.faces()
+	passed, again := faces-d.facesIn(d.reroll), d.notRerolled(d.once)
+	// Any face may come from the single reroll; one in neither band may also come first.
+	second, either := prob.Ratio(again, passed*faces), prob.Ratio(faces+again, passed*faces)
+	for i := range faces {
+		switch face := d.face(i); {
+		case !d.reroll.has(face) && !d.once.has(face):
+			throw.Points = append(throw.Points, prob.Point{Value: face, P: either})
+		case again > 0:
+			throw.Points = append(throw.Points, prob.Point{Value: face, P: second})
+		}
+	}
+	return throw
+}
+
+// split parts the points in a band from the others.
+func split(l prob.Line, b band) (in, out prob.Line) {
+	for _, point := range l.Points {
+		if b.has(point.Value) {
+			in.Points = append(in.Points, point)
+		} else {
+			out.Points = append(out.Points, point)
+		}
+	}
+	return in, out
+}
+
+// cutShort is the chance that, of a run of wild dice and the calm one that ends it,
+// one compounds further than was worked out.
+func cutShort(calm, wild prob.Line) prob.P {
+	rest := calm.Rest.Add(wild.Rest)
+	if rest.IsZero() {
+		return rest
+	}
+	return rest.Div(calm.Total().Add(rest))
 }
 
 // chain returns the total of any number of wild dice and then a calm one.
@@ -110,6 +138,8 @@ func chain(calm, wild prob.Line, budget *prob.Budget) (prob.Line, bool) {
 	if len(wild.Points) == 0 {
 		return calm, true
 	}
+	rest := cutShort(calm, wild)
+	calm, wild = prob.Line{Points: calm.Points}, prob.Line{Points: wild.Points}
 	var points []prob.Point
 	going := prob.Line{Points: []prob.Point{{P: prob.One}}}
 	for !going.Total().Less(prob.Negligible) {
@@ -122,7 +152,7 @@ func chain(calm, wild prob.Line, budget *prob.Budget) (prob.Line, bool) {
 			return going, false
 		}
 	}
-	return prob.NewLine(points, going.Total()), true
+	return prob.NewLine(points, rest.Add(going.Total())), true
 }
 
 func mapped(l prob.Line, f func(int64) int64) prob.Line {

@@ -21,14 +21,13 @@ type Pool struct {
 
 // A Die is what each die of a pool does by itself.
 type Die struct {
-	sides, lowest    int64
-	digits           int
-	reroll           band
-	Explode          band
-	once, compound   bool
-	floor, cap       int64
-	counted          bool
-	success, failure band
+	sides, lowest     int64
+	digits            int
+	reroll, once      band
+	Explode, Compound band
+	floor, cap        int64
+	counted           bool
+	success, failure  band
 }
 
 // A band is the faces that pass a test.
@@ -85,7 +84,6 @@ func New(n *ir.Node, args []int64) (Pool, *ir.Fault) {
 		Count: arg(d.Count, 1),
 		Die: Die{
 			sides: arg(d.Sides, 6), lowest: d.Lowest, digits: d.Digits,
-			once: d.RerollOnce, compound: d.Compound,
 			floor: arg(d.Floor, math.MinInt64), cap: arg(d.Cap, math.MaxInt64),
 			counted: d.Success.Arg != ir.Absent, success: passing(d.Success, args), failure: passing(d.Failure, args),
 		},
@@ -99,21 +97,36 @@ func New(n *ir.Node, args []int64) (Pool, *ir.Fault) {
 		return p, n.Fault(ir.BadSides, p.sides, 0)
 	}
 	low, high := p.face(0), p.face(p.faces()-1)
-	p.reroll, p.Explode = passing(d.Reroll, args).within(low, high), passing(d.Explode, args).within(low, high)
-	shown, exploding := p.faces(), p.facesIn(p.Explode)
-	if !p.once {
-		shown -= p.facesIn(p.reroll)
-		exploding -= p.facesIn(p.Explode.within(p.reroll.Low, p.reroll.High))
-	}
-	switch {
-	case shown == 0:
+	onDie := func(test ir.Test) band { return passing(test, args).within(low, high) }
+	p.reroll, p.once, p.Explode, p.Compound = onDie(d.Reroll), onDie(d.RerollOnce), onDie(d.Explode), onDie(d.Compound)
+	if p.facesIn(p.reroll) == p.faces() {
 		return p, n.Fault(ir.EndlessReroll, 0, 0)
-	case exploding == shown:
-		return p, n.Fault(ir.EndlessBlast, 0, 0)
-	case exploding == 0:
-		p.Explode = noFaces
+	}
+	if p.notRerolled(p.once) == 0 {
+		p.once = noFaces
+	}
+	for _, explosion := range [...]*band{&p.Explode, &p.Compound} {
+		switch p.standing(*explosion) {
+		case 0:
+			*explosion = noFaces
+		case p.standing(band{low, high}):
+			return p, n.Fault(ir.EndlessBlast, 0, 0)
+		}
 	}
 	return p, nil
+}
+
+// notRerolled counts the faces in a band that the endless reroll lets pass.
+func (d *Die) notRerolled(b band) int64 {
+	return d.facesIn(b) - d.facesIn(b.within(d.reroll.Low, d.reroll.High))
+}
+
+// standing counts the faces in a band that can be left after both rerolls.
+func (d *Die) standing(b band) int64 {
+	if d.once.empty() {
+		return d.notRerolled(b)
+	}
+	return d.facesIn(b)
 }
 
 // faces is how many faces the die has.
@@ -151,7 +164,7 @@ func (d *Die) facesIn(b band) (count int64) {
 }
 
 // Explodes reports whether the roll may go on without limit.
-func (d *Die) Explodes() bool { return !d.Explode.empty() }
+func (d *Die) Explodes() bool { return !d.Explode.empty() || !d.Compound.empty() }
 
 func (d *Die) clamp(face int64) int64 { return min(max(face, d.floor), d.cap) }
 
@@ -186,22 +199,26 @@ func (p *Pool) kept(dice int64) (from, to int64) {
 }
 
 // roll throws one die and its rerolls.
-func (d *Die) roll(stream *rng.Stream) int64 {
-	if d.digits == 0 && !d.once {
+func (d *Die) roll(stream *rng.Stream) (face int64) {
+	if d.digits == 0 {
 		// Rerolling for as long as it matches is choosing among the other faces.
 		skipped := d.reroll.High - d.reroll.Low + 1
-		face := d.lowest + int64(stream.Below(uint64(d.sides-skipped)))
-		if face >= d.reroll.Low {
+		if face = d.lowest + int64(stream.Below(uint64(d.sides-skipped))); face >= d.reroll.Low {
 			face += skipped
 		}
-		return face
-	}
-	for first := true; ; first = false {
-		face := d.face(int64(stream.Below(uint64(d.faces()))))
-		if !d.reroll.has(face) || d.once && !first {
-			return face
+	} else {
+		for face = d.anyFace(stream); d.reroll.has(face); {
+			face = d.anyFace(stream)
 		}
 	}
+	if d.once.has(face) {
+		return d.anyFace(stream)
+	}
+	return face
+}
+
+func (d *Die) anyFace(stream *rng.Stream) int64 {
+	return d.face(int64(stream.Below(uint64(d.faces()))))
 }
 
 // Roll throws the pool for node n. It returns the value of a Roll node, and the
@@ -209,17 +226,20 @@ func (d *Die) roll(stream *rng.Stream) int64 {
 // returns how many dice it threw.
 func (p *Pool) Roll(n *ir.Node, stream *rng.Stream, faces []int64) (total int64, kept []int64, thrown int64, fault *ir.Fault) {
 	faces, thrown = faces[:0], p.Count
-	for range p.Count {
+	for left := p.Count; left > 0; left-- {
 		face := p.roll(stream)
+		if p.Explode.has(face) {
+			left++
+			if thrown++; thrown > ir.MaxItems {
+				return 0, faces, thrown, n.Fault(ir.TooManyDice, 0, 0)
+			}
+		}
 		die := face
-		for p.Explode.has(face) {
+		for p.Compound.has(face) {
 			if thrown++; thrown > ir.MaxItems {
 				return 0, faces, thrown, n.Fault(ir.TooManyDice, 0, 0)
 			}
 			face = p.roll(stream)
-			if !p.compound {
-				faces, die = append(faces, p.clamp(die)), 0
-			}
 			var ok bool
 			if die, ok = add(die, face); !ok {
 				return 0, faces, thrown, n.Fault(ir.Overflow, 0, 0)

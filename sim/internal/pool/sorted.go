@@ -14,7 +14,7 @@ func (p *Pool) sortedOdds(faces bool, budget *prob.Budget) *prob.Dist {
 	if !ok {
 		return nil
 	}
-	s := sorter{Pool: p, faces: faces, budget: budget, result: &prob.Dist{Rest: calm.Rest.Mul(prob.Whole(uint64(p.Count)))}}
+	s := sorter{Pool: p, faces: faces, budget: budget, result: &prob.Dist{Rest: cutShort(calm, wild).Mul(prob.Whole(uint64(p.Count)))}}
 	for kind, line := range [2]prob.Line{calm, wild} {
 		for _, point := range line.Points {
 			s.order = append(s.order, kindOfFace{point, kind})

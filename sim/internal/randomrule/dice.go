@@ -32,12 +32,19 @@ func (g *generator) dice(total bool) (string, bool) {
 			modifiers = append(modifiers, write())
 		}
 	}
-	maybe(4, func() string {
-		return oneOf(g, "r", "ro") + oneOf(g, g.nothing, g.test("", 1, 1), g.test("=", 1, 2), g.test("<", 1, 2), g.test("<=", 0, 1))()
-	})
+	for _, reroll := range []string{"r", "ro"} {
+		maybe(6, func() string {
+			return reroll + oneOf(g, g.nothing, g.test("", 1, 1), g.test("=", 1, 2), g.test("<", 1, 2), g.test("<=", 0, 1))()
+		})
+	}
 	if g.oneIn(6) && g.afford(4) {
 		above := func() string { return fmt.Sprint(">", sides-1) }
-		modifiers = append(modifiers, oneOf(g, "!", "!!")+oneOf(g, g.nothing, g.test(">=", sides, sides), above)())
+		on := func() string { return oneOf(g, g.nothing, g.test(">=", sides, sides), above)() }
+		explosions := oneOf(g, "!", "!!") + on()
+		if g.oneIn(4) {
+			explosions = "!!" + on() + "!" + on()
+		}
+		modifiers = append(modifiers, explosions)
 	}
 	maybe(3, oneOf(g, g.test("min", 1, 3), g.test("max", 2, 4)))
 	maybe(2, func() string {
