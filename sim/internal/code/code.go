@@ -26,7 +26,7 @@ type Code struct {
 }
 
 // A Slot holds one word, or one list. A list keeps its items end to end, each as
-// one word per field. A list inside an item is a word too: the number of a box,
+// one word per field. A list inside an item is a word too: the BoxWord of a box,
 // which is stored once, never changes, and holds the list's weight and its words.
 type Slot int32
 
@@ -109,7 +109,7 @@ const (
 	Remove  // take the first item equal to In from list D
 	Reverse // list D, in place
 	Rank    // list D = the B lowest of list A ascending, or if Cond is Gt the B highest descending
-	Sets    // list D = the sizes of the groups in list A
+	Sets    // list D = the sizes of the groups in list A; if N is 1, only the first is wanted
 	Find    // D = the place of the item In in list A, or 0
 	Count   // D = how many items of list A equal In
 	Total   // D = the sum of list A

@@ -66,7 +66,7 @@ func (c *compiler) itemWords(list ir.Value, t *ir.Type) (words []int64) {
 }
 
 func (c *compiler) constantBox(list []int64, t *ir.Type) int64 {
-	weight := Weight(list, t, func(box int64) []int64 { return c.boxes.At(int(box)) })
+	weight := Weight(list, t, func(box int64) []int64 { return c.boxes.At(BoxNumber(box)) })
 	box, _ := c.boxes.Add(append([]int64{weight}, list...))
-	return int64(box)
+	return BoxWord(box, list, t)
 }

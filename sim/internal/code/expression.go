@@ -57,10 +57,12 @@ func (c *compiler) expression(n *ir.Node) value {
 		}
 		return c.frame.locals[n.Index]
 	case ir.Field:
-		offset := fieldOffset(n.Args[0].Type, n.Index)
-		return c.opened(c.expression(n.Args[0])[offset:offset+Width(n.Type)], n.Type)
+		return c.opened(c.field(n), n.Type)
 	case ir.Item:
 		args := c.words(n.Args)
+		if n.Args[0].Op == ir.Sets && args[1] == c.number(1) { // "how many of a kind?"
+			c.instrs[c.slots[args[0]].written].N = 1
+		}
 		c.checkIndex(n, args[0], args[1])
 		return c.item(args[0], args[1], 0, n.Type)
 	case ir.MakeRecord, ir.With:
@@ -88,6 +90,11 @@ func (c *compiler) expression(n *ir.Node) value {
 		return value{c.list(n)}
 	}
 	return value{c.scalar(n)}
+}
+
+func (c *compiler) field(n *ir.Node) value {
+	offset := fieldOffset(n.Args[0].Type, n.Index)
+	return c.expression(n.Args[0])[offset : offset+Width(n.Type)]
 }
 
 func (c *compiler) record(n *ir.Node) value {

@@ -11,6 +11,12 @@ func (c *compiler) summary(n *ir.Node) Slot {
 	case streams(source) && (n.Op == ir.Sum || n.Op == ir.Any || n.Op == ir.All || n.Op == ir.Len),
 		streams(source) && n.Op == ir.Count && isWord(n.Args[1].Type) && steadyItem(n.Args[1]):
 		return c.runningTotal(n)
+	case n.Op == ir.Len && source.Op == ir.Field:
+		list := c.field(source)[0]
+		if c.slots[list].boxed != nil {
+			return c.calculate(And, list, c.number(1<<lengthBits-1), n)
+		}
+		return c.length(list)
 	case source.Op == ir.Of && (n.Op == ir.Least || n.Op == ir.Greatest):
 		return c.runningExtreme(n)
 	}

@@ -38,6 +38,7 @@ func TestShapesThatMustBeSolved(t *testing.T) {
 		"return sum(highest(10 of d4, 3))",
 		"return count(count(100 of d6 >= 3) of d6 >= 4)",
 		"return max(30 of d20)",
+		"let deck = [1, 1, 1, 2, 2, 3, 4]\nlet hand = draw(deck, 4)\nreturn [sets(hand)[1], sum(hand), sum(draw(deck, 2)), len(deck)]",
 		"return match d30 - 5 { <= -2: d2, 0: 3, 1-2: 4, 4, 6: 5, 7: 6, 8-9: 7, 11: 8, 12: 9, 13-15: 10, 17: 11, 20: 12, 23+: 13, else: 14 }",
 		"return match d30 - 5 { <= -2: 2, 0: 3, 1-2: 4, 4, 6: 5, 23+: 13, else: d2 - 9 }",
 		"let deck = (4 of 1) + (135 of 0)\nreturn sum(draw(deck, 35))",

@@ -59,7 +59,7 @@ func (m *Machine) onList(in *code.Instr) *ir.Fault {
 		}
 		list = list[:min(w[in.B], int64(len(list)))]
 	case code.Sets:
-		list = m.sets(list, in.A)
+		list = m.sets(list, in)
 	case code.Unbox:
 		list = append(list[:0], m.box(w[in.A])[1:]...)
 	}
@@ -157,27 +157,22 @@ func count(list, item []int64) (equal int64) {
 }
 
 // sets returns the sizes of the groups in a list, in the memory of sizes.
-func (m *Machine) sets(sizes []int64, of code.Slot) []int64 {
-	stride := m.stride(of)
-	m.charge(16 * len(m.Lists[of]))
-	var tally words.Tally
-	if _, counts := tally.Count(m.Lists[of]); counts != nil && stride == 1 {
-		sizes = sizes[:0]
-		for _, count := range counts {
-			if count > 0 {
-				sizes = append(sizes, int64(count))
-			}
+func (m *Machine) sets(sizes []int64, in *code.Instr) []int64 {
+	list, stride := m.Lists[in.A], m.stride(in.A)
+	m.charge(16 * len(list))
+	if stride == 1 {
+		if sizes, ok := words.Sets(sizes, list, in.N == 1); ok {
+			return sizes
 		}
-	} else {
-		items := append(m.scratch[:0], m.Lists[of]...)
-		m.scratch, sizes = items, sizes[:0]
-		m.sortItems(items, stride)
-		for at := 0; at < len(items); at += stride {
-			if at == 0 || !slices.Equal(items[at-stride:at], items[at:at+stride]) {
-				sizes = append(sizes, 0)
-			}
-			sizes[len(sizes)-1]++
+	}
+	items := append(m.scratch[:0], list...)
+	m.scratch, sizes = items, sizes[:0]
+	m.sortItems(items, stride)
+	for at := 0; at < len(items); at += stride {
+		if at == 0 || !slices.Equal(items[at-stride:at], items[at:at+stride]) {
+			sizes = append(sizes, 0)
 		}
+		sizes[len(sizes)-1]++
 	}
 	words.Sort(sizes)
 	slices.Reverse(sizes)

@@ -118,11 +118,11 @@ func (m *Machine) failure(in *code.Instr) *ir.Fault {
 
 // box returns the weight and words of a boxed list. A machine's own boxes are
 // numbered below zero, apart from the shared ones.
-func (m *Machine) box(id int64) []int64 {
-	if id < 0 {
-		return m.own.At(int(^id))
+func (m *Machine) box(word int64) []int64 {
+	if word < 0 {
+		return m.own.At(^code.BoxNumber(word))
 	}
-	return m.shared.At(int(id))
+	return m.shared.At(code.BoxNumber(word))
 }
 
 // heaviest is at least the weight of every box in the trial, so that most lists need no weighing.
@@ -132,14 +132,14 @@ func (m *Machine) newBox(list []int64, t *ir.Type) int64 {
 	m.scratch = append(append(m.scratch[:0], code.Weight(list, t, m.box)), list...)
 	*m.heaviest() = max(*m.heaviest(), m.scratch[0])
 	if id, ok := m.shared.Find(m.scratch); ok {
-		return int64(id)
+		return code.BoxWord(id, list, t)
 	}
 	id, _ := m.own.Add(m.scratch)
 	if m.own == m.shared {
 		m.heaviestShared = *m.heaviest()
-		return int64(id)
+		return code.BoxWord(id, list, t)
 	}
-	return ^int64(id)
+	return code.BoxWord(^id, list, t)
 }
 
 // sortItems puts a list's items in ascending order of their words.

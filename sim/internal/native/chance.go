@@ -1,8 +1,12 @@
 package native
 
 import (
+	"math"
+	"math/bits"
+	"slices"
 	"unsafe"
 
+	"github.com/tableodds/tableodds/rules/ir"
 	"github.com/tableodds/tableodds/sim/internal/code"
 	"github.com/tableodds/tableodds/sim/internal/machine"
 	"github.com/tableodds/tableodds/sim/internal/rng"
@@ -15,6 +19,14 @@ func (t *translator) chance(in *code.Instr) bool {
 		t.address(rax, plus(rdx, 1))
 		t.result(in.D)
 	case code.Chance:
+		if a, b := t.slot(in.A), t.slot(in.B); a.kind == number && b.kind == number && 0 < a.n && a.n < b.n && b.n <= rng.OneWord {
+			// These are the very words that Below makes less than a, found without multiplying.
+			last, _ := bits.Div64(uint64(a.n-1), math.MaxUint64, uint64(b.n))
+			t.random()
+			t.do(cmp, rax, imm(int64(last+1)))
+			t.flagResult(in.D, below)
+			break
+		}
 		t.below(t.slot(in.B))
 		t.do(cmp, rdx, t.slot(in.A))
 		t.flagResult(in.D, less)
@@ -68,6 +80,7 @@ func (t *translator) draw(in *code.Instr) bool {
 	if !t.code.Slots[in.D].Bag {
 		return false
 	}
+	t.deal()
 	stride := len(in.Out)
 	t.length(rsi, in.D)
 	t.below(rsi)
@@ -82,6 +95,55 @@ func (t *translator) draw(in *code.Instr) bool {
 		t.move(wordAt(rdi, rdx, i), wordAt(rdi, rsi, i))
 	}
 	return true
+}
+
+// deal runs the whole loop of a `draw(deck, n)` in registers, if this Draw begins one
+// and no turn of it could need the machine. Otherwise the loop goes on as written.
+func (t *translator) deal() {
+	if int(t.pc)+5 >= len(t.code.Instrs) {
+		return
+	}
+	loop := t.code.Instrs[t.pc:]
+	draw, keep, tick, count, again := loop[0], loop[1], loop[2], loop[3], loop[4]
+	if len(draw.Out) != 1 || keep.Op != code.Append || !slices.Equal(keep.In, draw.Out) || tick.Op != code.Tick ||
+		tick.Node.Op != ir.DrawMany || tick.N != 1 || count.Op != code.Bump || again.Op != code.Branch || again.To != t.pc {
+		return
+	}
+	deck, hand, left := draw.D, keep.D, t.slot(count.D)
+	asWritten, turn := t.newLabel(), t.newLabel()
+	t.move(rsi, size(deck))
+	t.do(cmp, rsi, imm(rng.OneWord))
+	t.jumpIf(above, asWritten)
+	t.do(cmp, fuel, left)
+	t.jumpIf(less, asWritten)
+	t.move(rcx, size(hand))
+	t.move(rax, left)
+	t.do(add, rax, rcx)
+	t.do(cmp, rax, capacity(hand))
+	t.jumpIf(above, asWritten)
+
+	t.move(size(hand), rax)
+	t.move(rax, left)
+	t.do(sub, fuel, rax)
+	t.do(sub, size(deck), rax)
+	t.move(rdi, items(deck))
+	t.move(r15, items(hand))
+	t.address(r15, wordAt(r15, rcx, 0))
+	t.mark(turn)
+	t.random()
+	t.wideTimes(rsi)
+	t.move(rax, wordAt(rdi, rdx, 0))
+	t.move(rcx, wordAt(rdi, rsi, -1))
+	t.move(wordAt(rdi, rdx, 0), rcx)
+	t.move(word(r15, 0), rax)
+	t.do(add, r15, imm(8))
+	t.do(sub, rsi, imm(1))
+	t.do(cmp, rsi, size(deck))
+	t.jumpIf(notEqual, turn)
+	t.move(rax, imm(0)) // the loop's count, as the next instruction may expect it
+	t.move(left, rax)
+	t.jump(label(t.pc + 5))
+	t.mark(asWritten)
 }
 
 func addressOf(words []int64) operand {

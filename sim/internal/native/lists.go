@@ -97,7 +97,7 @@ func (t *translator) resize(list code.Slot, words operand) {
 	t.move(rdi, items(list))
 }
 
-// copyList copies from the end, two words at a time.
+// copyList copies from the end, eight words at a time and then one.
 func (t *translator) copyList(in *code.Instr) {
 	t.move(rcx, size(in.A))
 	if in.Op == code.Copy {
@@ -111,17 +111,21 @@ func (t *translator) copyList(in *code.Instr) {
 	}
 	t.charge(rcx)
 	t.move(rsi, items(in.A))
-	pair, test, done := t.newLabel(), t.newLabel(), t.newLabel()
-	t.jump(test)
-	t.mark(pair)
-	t.copyPair(wordAt(rdi, rcx, 0), wordAt(rsi, rcx, 0))
-	t.mark(test)
-	t.do(sub, rcx, imm(2))
-	t.jumpIf(atLeast, pair)
-	t.do(cmp, rcx, imm(-1))
-	t.jumpIf(notEqual, done)
-	t.move(word(rdi, 0), word(rsi, 0))
-	t.mark(done)
+	for _, words := range [...]int{8, 1} {
+		copying, test := t.newLabel(), t.newLabel()
+		t.jump(test)
+		t.mark(copying)
+		if words == 1 {
+			t.move(wordAt(rdi, rcx, 0), wordAt(rsi, rcx, 0))
+		}
+		for i := 0; i+1 < words; i += 2 {
+			t.copyPair(wordAt(rdi, rcx, i), wordAt(rsi, rcx, i))
+		}
+		t.mark(test)
+		t.do(sub, rcx, imm(int64(words)))
+		t.jumpIf(atLeast, copying)
+		t.do(add, rcx, imm(int64(words)))
+	}
 }
 
 // scan goes through every word of a list, with no branch on their values.

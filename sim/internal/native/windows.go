@@ -200,14 +200,14 @@ func (t *translator) entry() label {
 	})
 }
 
-// retest sets the flags so that a signed comparison holds just when rax, a flag, is 1.
+// retest sets the flags so that a condition holds just when rax, a flag, is 1.
 func (t *translator) retest(c condition) {
 	switch c {
 	case greater, notEqual:
 		t.do(cmp, rax, imm(0))
 	case equal, atLeast:
 		t.do(cmp, rax, imm(1))
-	case less:
+	case less, below:
 		t.move(rcx, imm(0))
 		t.do(cmp, rcx, rax)
 	case atMost:
