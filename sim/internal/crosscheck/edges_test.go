@@ -43,7 +43,7 @@ func TestShapesThatMustBeSolved(t *testing.T) {
 		"return match d30 - 5 { <= -2: 2, 0: 3, 1-2: 4, 4, 6: 5, 23+: 13, else: d2 - 9 }",
 		"let deck = (4 of 1) + (135 of 0)\nreturn sum(draw(deck, 35))",
 		"return 4d6!kh3", "return 3d6!dl1dh1", "return dice(3d4!kl2)", "return 3d6r1!>=5min3", "return 3d6!!max8", "return 4d6!!ro2kl2",
-		"return 4d6r1ro2", "return d66r<30ro>60", "return d6r<6ro6!", "return d8!>=7!!", "return 2d6!<2!!kh2max8", "return 2d6r1ro6!!!cs>=6",
+		"return 4d6r1ro2", "return d66r<30ro>60", "return d6r<6ro6!", "return 2d6!>=5!!max9", "return 2d6!<2!!kh2max8", "return 2d6r1ro6!!!cs>=6",
 		"return 2d66kh1", "return 4dFro<0cs=1f<0", "return 5d10!cs>=8f1", "return 3d6!", "return 0d6!kh1",
 		"let x = d7 - 4\nlet y = pick([-3, -2, 2, 3, 4])\nreturn [x / y, x % y, ceil(x / y), round(x / y), x / 4, x % 4, abs(x)]",
 		"rule up { let r = d3\nreturn if r == 3 then r + up() else r }\nrule main { return up() }",
