@@ -83,6 +83,7 @@ func TestDuel(t *testing.T) {
 		{"characters:overkill", "mean(result)", 4 * 0.25 * 0.5},
 		{"characters:duel rounds=0", `P(outcome == "both stand")`, 1},
 		{"characters:duel resolve_rolls challenger.attacks=1 defender.attacks=0 defender.wounds=2", `P(outcome == "challenger wins")`, 0.5 / 6},
+		{"characters:duel resolve_rolls challenger.attacks=1 defender.attacks=0 defender.wounds=2 defender.mastery=veteran_warrior", `P(outcome == "challenger wins")`, 0.25 / 6},
 	})
 }
 

@@ -57,6 +57,20 @@ func TestFilesAreCleanAndDescribed(t *testing.T) {
 	})
 }
 
+// The excerpts do not print these charts, so a report must not pass them off as written.
+func TestParentChartsAreAssumed(t *testing.T) {
+	for target, chart := range map[string]string{
+		"battle_companies:to_wound": "skirmish.wound_chart",
+		"heroic_acts:extra_round":   "melee.hit_chart",
+		"heroic_acts:defiance":      "melee.wound_chart",
+		"characters:morale":         "size_chart",
+	} {
+		if !slices.ContainsFunc(bind(t, target).Settings, func(s rules.Setting) bool { return s.Name == chart && s.Assumed }) {
+			t.Errorf("%s does not name %s as assumed", target, chart)
+		}
+	}
+}
+
 // A slider must never reach a value that stops the run.
 func TestEverySettingRunsAtTheEndsOfItsSpan(t *testing.T) {
 	eachFile(t, func(t *testing.T, file *rules.File) {
