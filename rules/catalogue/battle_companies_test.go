@@ -121,3 +121,11 @@ func TestSkills(t *testing.T) {
 		return a + b
 	}))
 }
+
+// He survives if every roll is harmless, but for at most one arm wound and one leg wound.
+func TestLongSurvivalIsSolved(t *testing.T) {
+	const n, arm, leg = 25, 3.0 / 36, 4.0 / 36
+	const harmless = 1 - 2.0/36 - arm - leg
+	survives := math.Pow(harmless, n-2) * (harmless*harmless + n*harmless*(arm+leg) + n*(n-1)*arm*leg)
+	wantOdds(t, "battle_companies:hero_survival injuries=25", "lost", odds{"false": survives})
+}
