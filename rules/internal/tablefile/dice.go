@@ -14,6 +14,7 @@ var (
 	diceInText = pattern(`(?:^|[^\pL\d])(` + dice + `)(?:$|[^\pL\d%!])`)
 	spacedDice = pattern(`(^|[^\pL\d])(\d+) ?[x×]? ?d ?(\d)`)
 	germanDie  = pattern(`w(\d)`)
+	percentile = pattern(`d00\b`)
 	oneDie     = pattern(`(^|[-+])1d`)
 	word       = pattern(`\pL+`)
 	term       = pattern(`^([-+]?)(?:(\d{0,5})d(\d{1,10}|%|f|\(\d{1,10}\))|(\d{1,12})|([\pL_][\pL\d_.]*))`)
@@ -45,6 +46,7 @@ func readHeading(text string) heading {
 		return heading{}
 	}
 	found := germanDie().ReplaceAllString(strings.ReplaceAll(text[at[2]:at[3]], " ", ""), "d$1")
+	found = percentile().ReplaceAllString(found, "d100")
 	h := heading{
 		dice: strings.ReplaceAll(oneDie().ReplaceAllString(found, "${1}d"), "df", "dF"),
 		rest: text[:at[2]] + " " + text[at[3]:],

@@ -17,6 +17,9 @@ type claim struct {
 
 // fit gives each row's rolls, under the one reading of the keys that makes the table whole.
 func (s *sheet) fit(keys []key, r roll) ([][]Span, *Problem) {
+	if i := slices.IndexFunc(keys, isDayNumber); i >= 0 && r.values != nil && r.values[len(r.values)-1].High < year2000 {
+		return nil, s.problem(keys[i].cell, "%s looks like a spreadsheet's number for a date that it made of a range; %s", quote(keys[i].text), retype)
+	}
 	ways, doubtful := 1, -1
 	for i, k := range keys {
 		if len(k.readings) > 1 {
@@ -62,7 +65,25 @@ func (s *sheet) fit(keys []key, r roll) ([][]Span, *Problem) {
 			s.warn(k.cell, "%s looks like a spreadsheet's date, and was read as %s; to be sure, %s", quote(k.text), spansText(found[i]), retype)
 		}
 	}
+	s.warnOfUnreachable(keys, found, r)
 	return found, nil
+}
+
+// warnOfUnreachable finds a row past what the dice can show, which is how the wrong dice in a header look.
+// An open end is let be: it is there for modifiers.
+func (s *sheet) warnOfUnreachable(keys []key, spans [][]Span, r roll) {
+	if r.values == nil {
+		return
+	}
+	low, high := r.values[0].Low, r.values[len(r.values)-1].High
+	for i, k := range keys {
+		if k.readings != nil && slices.ContainsFunc(spans[i], func(span Span) bool {
+			return span.Low != NoLow && span.High != NoHigh && (span.High < low || span.High > high)
+		}) {
+			s.warn(k.cell, "%s goes past what %s can roll, which is %d to %d; check that these are the right dice", quote(k.text), clip(r.text, 60), low, high)
+			return
+		}
+	}
 }
 
 const retype = "format the column as text and type it again"
@@ -115,6 +136,14 @@ func (s *sheet) check(keys []key, spans [][]Span, r roll) *Problem {
 		}
 	}
 	return nil
+}
+
+// A spreadsheet counts days from 1900, and shows the count once a date's cell is formatted as text.
+const year2000, year2100 = 36_526, 73_051
+
+func isDayNumber(k key) bool {
+	day := whole(k.text)
+	return day >= year2000 && day < year2100
 }
 
 func tenHint(applies bool) string {

@@ -27,6 +27,8 @@ var (
 	numeric  = pattern(`^[-+<>=≤≥(' ]*\d`)
 )
 
+var slashedList = pattern(`^\d{1,3}( ?/ ?\d{1,3}){2,}$`)
+
 func isKey(c cell) bool {
 	_, ok := parseKey(c, 0)
 	return ok
@@ -49,6 +51,10 @@ func parseKey(c cell, top int64) (key, bool) {
 	}
 	if !hasDigit(text) {
 		return k, false
+	}
+	if span, ok := slashedRun(text); ok {
+		k.readings = [][]Span{{span}}
+		return k, true
 	}
 	if k.readings = dateReadings(c, text); k.readings != nil {
 		k.mended = true
@@ -74,6 +80,21 @@ func parseKey(c cell, top int64) (key, bool) {
 	}
 	k.readings = [][]Span{spans}
 	return k, true
+}
+
+// slashedRun reads 4/5/6. Three numbers that do not run on from each other are likelier a date.
+func slashedRun(text string) (Span, bool) {
+	if !slashedList().MatchString(text) {
+		return Span{}, false
+	}
+	rolls := strings.Split(strings.ReplaceAll(text, " ", ""), "/")
+	low := whole(rolls[0])
+	for i, digits := range rolls {
+		if whole(digits) != low+int64(i) {
+			return Span{}, false
+		}
+	}
+	return Span{low, low + int64(len(rolls)) - 1}, true
 }
 
 func parseSpan(text string, top int64) (Span, bool) {

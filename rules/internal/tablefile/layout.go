@@ -73,6 +73,11 @@ func keyedLayout(records []record) (layout, bool) {
 		return l, true
 	}
 	l.above, l.header, l.body = records[:head], records[head], records[head+1:]
+	// A header of two rows has its dice in a cell that is merged down from the upper one.
+	if head > 0 && l.column < l.header.first() && l.column < len(records[head-1]) && readHeading(records[head-1][l.column].text).bare() {
+		l.above, l.header = records[:head-1], slices.Clone(l.header)
+		l.header[l.column] = records[head-1][l.column]
+	}
 	// Data tools write row numbers from 0 down the side, under no heading.
 	if l.header.at(l.column).text == "" && records[start][l.column].text == "0" && isRollHeading(l.header.at(l.column+1)) {
 		l.column++

@@ -121,7 +121,7 @@ func TestEncodings(t *testing.T) {
 
 func TestKeys(t *testing.T) {
 	for want, spellings := range map[string][]string{
-		"2-5":     {"2-5", "2–5", "2 — 5", "2 - 5", "2 to 5", "2 TO 5", "2..5", "2…5", "02-05", "2~5", "+2 to +5", "05-Feb", "Feb-05", "2-May", "05. Feb", "02. Mai", "2024-02-05", "5/2/2024", "05.02.2024", "5-Feb-24"},
+		"2-5":     {"2-5", "2/3/4/5", "2 / 3 / 4 / 5", "2–5", "2 — 5", "2 - 5", "2 to 5", "2 TO 5", "2..5", "2…5", "02-05", "2~5", "+2 to +5", "05-Feb", "Feb-05", "2-May", "05. Feb", "02. Mai", "2024-02-05", "5/2/2024", "05.02.2024", "5-Feb-24"},
 		"6, 7, 8": {"6,7,8", "6, 7, 8", "6, 7 or 8", "6, 7, and 8", "6;7;8", "6 or 7 or 8"},
 		"-7..-1":  {"-7 - -1", "-7--1", "−7 to −1", "-7..-1", "-7 – −1"},
 		"-3..1":   {"-3-1", "-3 - 1", "-3 to +1"},
@@ -146,7 +146,7 @@ func TestKeys(t *testing.T) {
 
 func TestDiceHeadings(t *testing.T) {
 	for text, want := range map[string]string{
-		"2d6": "2d6", "Roll 2D6": "2d6", "Die (d6)": "d6", "dice:1d%": "d%", "D66": "d66", "1D20 roll": "d20", "2 d6": "2d6",
+		"2d6": "2d6", "Roll 2D6": "2d6", "Die (d6)": "d6", "dice:1d%": "d%", "D66": "d66", "d00": "d100", "1D20 roll": "d20", "2 d6": "2d6",
 		"2 x D6": "2d6", "2W6": "2d6", "2d6 + 1": "2d6+1", "d6 − d6": "d6-d6", "4dF": "4dF", "4d6kh3": "4d6kh3", "d6!": "d6!", "11d6": "11d6",
 	} {
 		if h := readHeading(text); h.dice != want || !h.bare() {
@@ -188,6 +188,19 @@ func TestReadings(t *testing.T) {
 		{name: "two-way", text: "d6,1–2,1-1\n1-3,loss,draw\n4-6,draw,win", want: "d6 [1-2/1-1]; 1-3: loss/draw; 4-6: draw/win"},
 		{name: "empty corner", text: ",1-2,1-1\n1-3,0,1\n4-6,1,2", options: Options{Dice: "d6"}, want: "d6 [1-2/1-1]; 1-3: #0/#1; 4-6: #1/#2"},
 		{name: "spanning title", text: ",Odds,\nd6,1-2,1-1\n1-6,0,1", want: "d6 [1-2/1-1]; 1-6: #0/#1"},
+		{name: "header of two rows", text: "Die (d6),Odds,\n,1-2,1-1\n1-6,0,1", want: "d6 [1-2/1-1]; 1-6: #0/#1"},
+		{name: "slashes like a date", text: "d12,R\n10/11/12,a\nelse,b", want: "d12; 10-12: a; <= 9, >= 13: b"},
+		{name: "numbered rows", text: "#,d6,R\n1,1-4,miss\n2,5-6,hit", want: hitOrMiss, warning: "`#` was taken for notes"},
+		{name: "chances first", text: "d6,Probability,R\n1-4,66.7%,miss\n5-6,33.3%,hit", want: hitOrMiss, warning: "`Probability` was taken for notes"},
+		{name: "chances last", text: "d6,R,Chance (%)\n1-4,miss,67\n5-6,hit,33", want: hitOrMiss, warning: "notes"},
+		{name: "only chances", text: "d2,Chance\n1,10\n2,20", want: "d2; 1: #10; 2: #20"},
+		{name: "a column called No", text: "d2,Yes,No\n1,a,b\n2,c,d", want: "d2 [Yes/No]; 1: a/b; 2: c/d"},
+		{name: "numbers under Yes and No", text: "d2,Yes,No\n1,1,0\n2,2,1", want: "d2 [Yes/No]; 1: #1/#0; 2: #2/#1"},
+		{name: "two rolls", text: "d2,d4,R\n1,1-3,a\n2,4,b", want: "d2 [d4/R]; 1: 1-3/a; 2: 4/b", warning: "second roll"},
+		{name: "dice as headings", text: "d2,d4,d6\n1,1,2\n2,3,4", want: "d2 [d4/d6]; 1: #1/#2; 2: #3/#4"},
+		{name: "ditto", text: "d2,R\n1,hit\n2,〃", want: "d2; 1: hit; 2: 〃", warning: "the one above"},
+		{name: "wrong dice", text: "d6,R\n1-4,miss\n5-8,hit", want: "d6; 1-4: miss; 5-8: hit", warning: "right dice"},
+		{name: "ends for modifiers", text: "d2,R\n0-,a\n1-2,b\n3+,c", want: "d2; <= 0: a; 1-2: b; >= 3: c"},
 		{name: "by heading.md", text: "# A\nd2|R\n-|-\n1-2|a\n# Fire\nd6|R\n-|-\n1-4|miss\n5-6|hit", options: Options{Part: "fire"}, want: hitOrMiss},
 		{name: "weights", text: "Name,Weight\nclear,12\nrain,7\nstorm,1", want: weather},
 		{name: "weights first", text: "Weather\nWEIGHT;Name\n0,6;clear\n0,35;rain\n0,05;storm", want: weather},
@@ -243,6 +256,7 @@ func TestRefusals(t *testing.T) {
 		{"odds made dates", "d6,02-Jan,01-Jan\n1-6,a,b", "", "1:4: the heading `02-Jan`"},
 		{"date read both ways", "Roll,R\n01/04/2024,a", "d6 + bonus", "may be 1-4 or 4-24"},
 		{"date that leaves a gap", "2d6,R\n05-Feb,a\n7+,b", "", "roll of 6"},
+		{"date shown as its number", "2d6,R\n45327,a\n6+,b", "", "2:1: `45327` looks like a spreadsheet's number for a date"},
 		{"formula error", "d6,R\n1-6,#REF!", "", "error"},
 		{"formula error for a key", "d6,R\n#N/A,a\n2+,b", "d6 + bonus", "2:1: `#N/A`"},
 		{"many headers", strings.Repeat("roll,1\n", 100_000), "", "20,000 rows"},

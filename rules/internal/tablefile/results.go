@@ -10,6 +10,8 @@ var (
 	wholeNumber  = pattern(`^([-+]?\d+)(?:\.0{1,2})?$`)
 	anyNumber    = pattern(`^\(?[-+]?[\d., ]*\d(e[-+]?\d+)?[-)]?$`)
 	notesHeading = pattern(`^(notes?|comments?|remarks?|description|details?)$`)
+	asideHeading = pattern(`^(#|no\.|nr\.?|id|index|row|%|(% ?)?(chances?|probability|prob\.?|percent|percentage|likelihood)( ?\(?%\)?)?)$`)
+	dittoMark    = pattern(`^("|''|”|“|″|〃|-"-|ditto|as above|same as above)$`)
 	formulaError = pattern(`^#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)$`)
 )
 
@@ -66,12 +68,16 @@ func (s *sheet) result(c cell, numbers bool) (Result, *Problem) {
 		return Result{}, s.problem(c, "a result is missing from this row; write one, such as `no effect`")
 	case formulaError().MatchString(c.text):
 		return Result{}, s.brokenFormula(c)
+	case numbers && !c.date.IsZero():
+		return Result{}, s.problem(c, "this cell shows %s but holds a date or another number; %s", quote(c.text), retype)
 	case numbers:
 		n, err := strconv.ParseInt(wholeNumber().FindStringSubmatch(fold(c.text))[1], 10, 64)
 		if err != nil {
 			return Result{}, s.problem(c, "%s is too large a number", quote(c.text))
 		}
 		return Result{Number: n}, nil
+	case dittoMark().MatchString(fold(c.text)):
+		s.warn(c, "%s is counted as a result of its own; if it stands for the one above, write that out", quote(c.text))
 	case isDate(c):
 		s.warn(c, "the result %s looks like a spreadsheet's date; if it was not typed so, %s", quote(c.text), retype)
 	}
@@ -121,7 +127,42 @@ func (s *sheet) resultColumns(header record, rows []record, taken []int) ([]int,
 	if len(columns) == 0 {
 		return nil, s.problem(rows[0][0], "this table has no column of results")
 	}
+	if len(columns) > 1 {
+		columns = s.withoutAsides(header, rows, columns)
+		s.warnOfSecondRoll(header, rows, columns)
+	}
 	return columns, nil
+}
+
+// withoutAsides leaves out row numbers and the designer's own working of the chances, if any other column remains.
+func (s *sheet) withoutAsides(header record, rows []record, columns []int) []int {
+	aside := func(column int) bool {
+		return asideHeading().MatchString(fold(header.at(column).text)) &&
+			allMatch(rows, []int{column}, func(text string) bool { return text == "" || hasDigit(text) })
+	}
+	kept := slices.DeleteFunc(slices.Clone(columns), aside)
+	if len(kept) == 0 {
+		return columns
+	}
+	for _, column := range columns {
+		if !slices.Contains(kept, column) {
+			title := header.at(column)
+			s.warn(title, "the column %s was taken for notes, not results", quote(title.text))
+		}
+	}
+	return kept
+}
+
+// warnOfSecondRoll finds a column of rolls among the results, as in "d8,d12,Result".
+func (s *sheet) warnOfSecondRoll(header record, rows []record, columns []int) {
+	rolled := func(column int) bool {
+		return readHeading(header.at(column).text).bare() &&
+			!slices.ContainsFunc(rows, func(r record) bool { return !isKey(r.at(column)) })
+	}
+	if i := slices.IndexFunc(columns, rolled); i >= 0 && slices.ContainsFunc(columns, func(column int) bool { return !rolled(column) }) {
+		title := header.at(columns[i])
+		s.warn(title, "the column %s was read as results, not as a second roll; a table file has one roll, so keep only the column to roll on", quote(title.text))
+	}
 }
 
 func (s *sheet) headings(header record, columns []int) ([]string, *Problem) {

@@ -141,8 +141,8 @@ func workbookCell(stored, shown string, from1904 bool) cell {
 		c.date, _ = excelize.ExcelDateToTime(value, from1904)
 	case shown == stored && len(shown) < 15 && !strings.ContainsAny(shown, "eE"):
 		c.number = true
-	case value == math.Trunc(value) && strings.Trim(c.text, "+-0123456789") == "" && value < 1e15:
-		// A format such as 00 or 0+ is part of the key.
+	case strings.Trim(c.text, "+-0123456789") == "" && float64(whole(digits)) == math.Abs(value) && (value >= 0 || strings.HasPrefix(c.text, "-")):
+		// A format such as 00 or 0+ is part of the key. One that hides a sign or some digits is not.
 	case shownAsNumber().MatchString(c.text):
 		// What is shown may be rounded. A spreadsheet is good to 15 digits.
 		value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 15, 64), 64)

@@ -87,6 +87,8 @@ func TestWorkbooks(t *testing.T) {
 		{name: "odds shown as typed", text: one([]any{"d6", date(2025, 1, 2, "m-d"), date(2025, 2, 1, "m-d")}, []any{"1-6", "a", "b"}), want: "d6 [1-2/2-1]; 1-6: a/b"},
 		{name: "00", text: one([]any{"d100", "R"}, []any{"01-99", "a"}, []any{formatted{0, "00"}, "b"}), want: "d100; 1-99: a; 100: b"},
 		{name: "thousands", text: one([]any{"d2", "Gold"}, []any{1, formatted{45000, 3}}, []any{2, formatted{1200, 4}}), want: "d2; 1: #45000; 2: #1200"},
+		{name: "red for minus", text: one([]any{"d2", "Bonus"}, []any{1, formatted{-1, "0;[Red]0"}}, []any{2, 2}), want: "d2; 1: #-1; 2: #2"},
+		{name: "shown in thousands", text: one([]any{"d2", "Gold"}, []any{1, formatted{2000, "0,"}}, []any{2, 5}), want: "d2; 1: #2000; 2: #5"},
 		{name: "rounded weights", text: one([]any{"Name", "Weight"}, []any{"a", formatted{0.125, percent}}, []any{"b", formatted{0.875, percent}}), want: "d(8); 1: a; 2-8: b"},
 		{name: "three decimals", text: one([]any{"Name", "Weight"}, []any{"a", 1.125}, []any{"b", 9}), want: "d(9); 1: a; 2-9: b"},
 	} {
@@ -97,6 +99,7 @@ func TestWorkbooks(t *testing.T) {
 		"3:9: the heading":           one([]any{"d6", date(2025, 1, 2, dayMonth), "1-1"}, []any{"1-6", "a", "b"}),
 		"a date or time":             one([]any{"d6", formatted{62.0 / 1440, 20}, "1-1"}, []any{"1-6", "a", "b"}),
 		"cannot read `2.5`":          one([]any{"d2", "R"}, []any{1, "a"}, []any{formatted{2.5, "0"}, "b"}),
+		"shows `12` but holds":       one([]any{"d2", "Gold"}, []any{"1-2", formatted{12000, "0,"}}),
 		"256 columns":                xlsx(t, worksheet{name: "Far", corner: "XFC1", rows: fire.rows}),
 		"16 MB unzipped":             zipped(t, strings.Repeat(" ", maxUnzipped+1)),
 		"is not an .xlsx":            zipped(t, "not a workbook"),
