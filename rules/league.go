@@ -163,22 +163,11 @@ func entrantName(path string, taken map[string]bool) string {
 func entryText(name string, exposure *Rule, tree *syntax.File) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "\nuse %s as %s\n", syntax.Quote(filepath.ToSlash(exposure.File.Name)), name)
-	var arguments []string
-	for _, s := range exposure.Settings {
-		switch {
-		case s.Argument && s.Name == "melee":
-			arguments = append(arguments, "melee = in_melee")
-		case s.Argument && s.Assumed:
-			// Only settings are reported as assumptions, and this argument is one no longer.
-			value := s.Value.literal()
-			if s.Value.Kind == RuleName {
-				value = name + "." + value
-			}
-			fmt.Fprintf(&text, "param %s_%s = %s assumed\n", name, s.Name, value)
-			arguments = append(arguments, fmt.Sprintf("%s = %s_%[1]s", s.Name, name))
-		}
+	arguments := ""
+	if melee, err := exposure.Setting("melee"); err == nil && melee.Argument {
+		arguments = "melee = in_melee"
 	}
-	fmt.Fprintf(&text, "rule %s_exposed(in_melee) { return %[1]s.exposure(%s) }\n", name, strings.Join(arguments, ", "))
+	fmt.Fprintf(&text, "rule %s_exposed(in_melee) { return %[1]s.exposure(%s) }\n", name, arguments)
 	fmt.Fprintf(&text, "rule %s { return battle(%[1]s_exposed", name)
 	switch {
 	case findParam(tree, "wound_limit") == nil:
