@@ -20,8 +20,9 @@ type quantity struct {
 // absent stands in a table for a measure or figure that one of its cases does not have.
 var absent = quantity{Estimate: sim.Estimate{Undefined: true}}
 
+// quantityOf takes only a fraction as proof of 0 or 1: an exact 0 without one may lie in what was left unexplored.
 func quantityOf(e sim.Estimate, probability bool) quantity {
-	return quantity{e, probability, e.Fraction != "" || e.Value == 0}
+	return quantity{e, probability, e.Fraction != ""}
 }
 
 func meanOf(m *sim.Measure) quantity {
@@ -172,8 +173,8 @@ func (p pen) interval(q quantity) doc.Cell {
 		return doc.Text("not seen")
 	case q.unfailing():
 		return doc.Text("every trial")
-	case q.unvaried():
-		return doc.Text("never varied")
+	case q.unvaried(): // a constant, or a median that is beyond doubt
+		return doc.Text("±0")
 	case q.chance:
 		return doc.Text(strings.TrimSuffix(digits.Percent(q.CI.Low, decimals), "%") + "–" + digits.Percent(q.CI.High, decimals))
 	case math.IsInf(q.CI.Low, 0) && math.IsInf(q.CI.High, 0):

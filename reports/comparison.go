@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"io"
 	"slices"
 
@@ -21,7 +22,7 @@ func Comparison(c *sim.Comparison) *Answer {
 
 func comparisonDocument(c *sim.Comparison) *doc.Document {
 	d := newDocument(&c.Header)
-	d.Notes = append(d.Notes, sharedNotes(&c.Header, c.Results, sim.Labels(c.Results))...)
+	d.Notes = append(d.Notes, comparedNotes(c, c.Results, comparedNames(c))...)
 	if len(c.Results) > 0 && !slices.ContainsFunc(c.Results, func(r *sim.Result) bool { return r.Rule != c.Results[0].Rule }) {
 		d.Title = c.Results[0].Rule
 	}
@@ -43,6 +44,29 @@ func comparisonDocument(c *sim.Comparison) *doc.Document {
 	return d
 }
 
+// comparedNames names the cases as their pairs do, which tells those of two saved runs apart.
+func comparedNames(c *sim.Comparison) []string {
+	paired := map[*sim.Result]string{}
+	for _, pair := range c.Pairs {
+		paired[pair.Result], paired[pair.Baseline] = pair.Name, pair.BaselineName
+	}
+	names := sim.Labels(c.Results)
+	for i, r := range c.Results {
+		names[i] = cmp.Or(paired[r], names[i])
+	}
+	return names
+}
+
+// comparedNotes leaves out the cases' warnings: the comparison's own have those that bear on it.
+func comparedNotes(c *sim.Comparison, cases []*sim.Result, labels []string) []doc.Note {
+	bare := make([]*sim.Result, len(cases))
+	for i, r := range cases {
+		bare[i] = new(*r)
+		bare[i].Warnings, bare[i].Endless = nil, 0
+	}
+	return sharedNotes(&c.Header, bare, labels)
+}
+
 // longestHeading is how long a case's name may be and still head a column of figures.
 const longestHeading = 16
 
@@ -62,7 +86,7 @@ func differenceTable(pair *sim.Pair) *doc.Table {
 	for i, d := range pair.Differences {
 		ratio := quantity{Estimate: d.Ratio}
 		ratioCell := pen.cell(ratio)
-		if known := pen.interval(ratio).Text; d.Ratio.CI != nil && known != "" {
+		if known := pen.interval(ratio).Text; d.Ratio.CI != nil && !ratio.unvaried() && known != "" {
 			ratioCell.Detail = "(" + known + ")"
 		}
 		verdict := doc.Text(d.Words)
@@ -81,7 +105,7 @@ func flatComparison(c *sim.Comparison) *doc.Table {
 	for _, pair := range c.Pairs {
 		notes := runNotes(&c.Header)
 		if pair.Result != nil && pair.Baseline != nil {
-			notes = append(notes, sharedNotes(&c.Header, []*sim.Result{pair.Baseline, pair.Result}, []string{pair.BaselineName, pair.Name})...)
+			notes = append(notes, comparedNotes(c, []*sim.Result{pair.Baseline, pair.Result}, []string{pair.BaselineName, pair.Name})...)
 		}
 		closing := noteCell(notes)
 		if len(pair.Differences) == 0 {

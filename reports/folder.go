@@ -1,9 +1,13 @@
 package reports
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"io"
+	"os"
+	"path/filepath"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
@@ -84,11 +88,32 @@ func WriteFolder(ctx context.Context, dir string, r *sim.Results, o FolderOption
 		if err := ctx.Err(); err != nil {
 			return err
 		}
+		if name == resultsFile && folder.Taken(name) && holds(filepath.Join(dir, name), r) {
+			continue // the user's own file of this run serves, and stays theirs
+		}
 		if err := folder.Add(name, writers[name]); err != nil {
 			return err
 		}
 	}
 	return folder.Commit(ctx)
+}
+
+// holds reports whether the file is a saved run with these very results, however it is laid out or encoded.
+func holds(path string, r *sim.Results) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	saved, err := sim.ReadResults(file)
+	if err != nil {
+		return false
+	}
+	theirs, ours := sha256.New(), sha256.New()
+	return asJSON(saved)(theirs) == nil && asJSON(r)(ours) == nil && bytes.Equal(theirs.Sum(nil), ours.Sum(nil))
 }
 
 // addCharts draws every picture of the report's panels, several at a time.

@@ -228,7 +228,7 @@ func changedSettings(base, settings sim.Settings) sim.Settings {
 	for _, s := range settings {
 		i := slices.IndexFunc(base, func(b sim.Setting) bool { return b.Name == s.Name })
 		switch {
-		case i >= 0 && base[i].Value.Equal(s.Value):
+		case i >= 0 && asSaved(base[i].Value).Equal(asSaved(s.Value)):
 		case i >= 0 && s.Value.Kind == rules.Record && base[i].Value.Kind == rules.Record:
 			changed = append(changed, changedSettings(fields(base[i]), fields(s))...)
 		default:
@@ -236,6 +236,21 @@ func changedSettings(base, settings sim.Settings) sim.Settings {
 		}
 	}
 	return changed
+}
+
+// heldStill leaves out the settings that are varied. A record with a varied field gives its other fields.
+func heldStill(settings sim.Settings, varied []string) sim.Settings {
+	var still sim.Settings
+	for _, s := range settings {
+		switch {
+		case slices.Contains(varied, s.Name):
+		case slices.ContainsFunc(varied, func(name string) bool { return strings.HasPrefix(name, s.Name+".") }) && s.Value.Kind == rules.Record:
+			still = append(still, heldStill(fields(s), varied)...)
+		default:
+			still = append(still, s)
+		}
+	}
+	return still
 }
 
 func fields(record sim.Setting) sim.Settings {

@@ -78,6 +78,7 @@ func reportDocument(r *sim.Results) *doc.Document {
 	}
 	d.Sections = []doc.Section{{Level: 1, Title: "Summary"}}
 	if league != nil {
+		d.Notes = runNotes(&league.Header) // the run's, and its own
 		d.Sections[0].Text = paragraphs(league.Summary)
 		d.Sections = append(d.Sections, leaguePage(league, books)...)
 	}

@@ -99,7 +99,7 @@ func resultsDocument(r *sim.Results, o Options) *doc.Document {
 		league = nil // the cases themselves were asked for
 	}
 	if league != nil {
-		d.Sections = leagueSections(league)
+		d.Notes, d.Sections = runNotes(&league.Header), leagueSections(league)
 	}
 	for _, f := range families(r, league) {
 		section := f.section()
@@ -113,9 +113,13 @@ func resultsDocument(r *sim.Results, o Options) *doc.Document {
 func (f *family) section() doc.Section {
 	first := f.cases[0]
 	subject := first.Subject
-	subject.Settings = slices.DeleteFunc(slices.Clone(first.Settings), func(s sim.Setting) bool {
-		return len(f.cases) > 1 && isSwept(first, s.Name)
-	})
+	if len(f.cases) > 1 {
+		var swept []string
+		for _, s := range first.Swept {
+			swept = append(swept, s.Name)
+		}
+		subject.Settings = heldStill(first.Settings, swept)
+	}
 	seen := map[string]bool{first.Variant: true}
 	var variants []doc.Fact
 	for _, r := range f.cases {
@@ -268,7 +272,9 @@ func summarySentences(h *sim.Header, m *sim.Measure) []string {
 	}
 	mean := meanOf(m)
 	moments := "Mean " + pen{}.cell(mean).Text
-	if known := (pen{}).interval(mean).Text; known != "" {
+	if mean.unvaried() {
+		moments += " (never varied)"
+	} else if known := (pen{}).interval(mean).Text; known != "" {
 		moments += " (" + known + ")"
 	}
 	moments += ", standard deviation " + sdCell(m).Text

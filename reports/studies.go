@@ -132,7 +132,7 @@ func tuningDocument(t *sim.Tuning) *doc.Document {
 		table.Columns = append(table.Columns, figureColumn(name))
 	}
 	subject := t.Subject
-	subject.Settings = slices.DeleteFunc(slices.Clone(t.Settings), func(s sim.Setting) bool { return slices.Contains(t.Varied, s.Name) })
+	subject.Settings = heldStill(t.Settings, t.Varied)
 	section := subjectSection(&subject)
 	for _, goal := range t.Goals {
 		table.Columns = append(table.Columns, figureColumn(goal.Figure), doc.Column{Title: "off by", Right: true, Quiet: true})

@@ -24,6 +24,9 @@ type reading struct {
 
 var noReading = reading{Estimate: Estimate{Undefined: true}}
 
+// impossible is a chance that is known to be nothing.
+var impossible = Estimate{Fraction: "0"}
+
 func figureAspects(r *Result) (aspects []aspect) {
 	for _, f := range r.Figures {
 		aspects = append(aspects, aspect{figure: f.Name, name: f.Name, probability: f.Probability, read: func(r *Result, _ float64) reading {
@@ -48,6 +51,9 @@ func outcomeAspect(measure string, value Value) aspect {
 		}
 		o := m.outcome(value)
 		if r.Method == Exact {
+			if o.Value != value && r.Unresolved == 0 {
+				return reading{impossible, stats.Exactly(0)}
+			}
 			return reading{Estimate{Value: o.P, Fraction: o.Fraction}, stats.Exactly(o.P)}
 		}
 		e := stats.Proportion(o.Count, r.Kept)

@@ -161,7 +161,7 @@ func (p *Pair) measure(d *Difference, a aspect, z float64) *test {
 func trialsNeeded(t test, alpha float64) int64 {
 	const power = 0.8416
 	needed := float64(t.trials) * math.Pow((stats.Z(alpha)+power)/t.deviate, 2)
-	if !(needed >= 1 && needed < MaxTrials) {
+	if !(needed >= 1 && needed < maxTrials) {
 		return 0
 	}
 	step := math.Pow(10, max(0, math.Floor(math.Log10(needed))-1)) // two digits are plenty
@@ -183,8 +183,6 @@ func (d *Difference) words() string {
 	if d.Ratio.Undefined || d.Ratio.Value == 0 {
 		return string(d.Verdict)
 	}
-	// Enough digits to tell it from 1.
-	digits := min(12, max(2, 1+int(math.Ceil(-math.Log10(math.Abs(d.Ratio.Value-1))))))
 	if d.Ratio.Value == 1 {
 		return string(d.Verdict)
 	}
@@ -192,15 +190,31 @@ func (d *Difference) words() string {
 	if d.Probability {
 		as = "likely"
 	}
-	return fmt.Sprintf("%s: %s times as %s", d.Verdict, significant(d.Ratio.Value, digits), as)
+	return fmt.Sprintf("%s: %s times as %s", d.Verdict, ratioInWords(d.Ratio), as)
+}
+
+// ratioInWords gives two digits, fewer if the interval is too wide for them, and more to tell it from 1.
+func ratioInWords(ratio Estimate) string {
+	digits := min(12, max(2, 1+int(math.Ceil(-math.Log10(math.Abs(ratio.Value-1))))))
+	if ci := ratio.CI; ci != nil && ci.High > ci.Low {
+		supported := 1 + math.Floor(math.Log10(ratio.Value)) - math.Floor(math.Log10((ci.High-ci.Low)/2))
+		for float64(digits) > max(1, supported) && significant(ratio.Value, digits-1) != "1" {
+			digits--
+		}
+	}
+	return significant(ratio.Value, digits)
 }
 
 func (p *Pair) summary() string {
 	if p.Identical {
 		return fmt.Sprintf("%s and %s are identical: they come to the very same rule, so all their odds are equal.", p.Name, p.BaselineName)
 	}
+	const even Verdict = "even" // a tie with no gap at all, as between two medians, is not a close call
 	figures := map[Verdict][]string{}
 	for _, d := range p.Differences {
+		if d.Verdict == Tie && d.Difference.Value == 0 {
+			d.Verdict = even
+		}
 		figures[d.Verdict] = append(figures[d.Verdict], d.Figure)
 	}
 	var clauses []string
@@ -209,6 +223,7 @@ func (p *Pair) summary() string {
 		words, sides string
 	}{
 		{Higher, "higher", " in %s than in %s"}, {Lower, "lower", " in %s than in %s"}, {Same, "the same", " in %s as in %s"},
+		{even, "the same in these trials", " of %s and %s"},
 		{Tie, "too close to call", " between %s and %s"}, {Unknown, "undefined", " in %s or in %s"},
 	} {
 		names, verb := figures[kind.Verdict], " are "

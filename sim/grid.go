@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tableodds/tableodds/rules"
 )
@@ -107,18 +108,11 @@ func newGrid(h Header, results []*Result, mostOutcomes int) (*Grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &Grid{Header: h, Subject: results[0].Subject, Rows: axes[0].Axis}
+	g := &Grid{Header: h, Subject: commonSubject(results), Rows: axes[0].Axis}
 	g.Format, g.Warnings = formatGrid, slices.Concat(h.Warnings, warnings)
-	g.Settings = slices.DeleteFunc(slices.Clone(g.Settings), func(s Setting) bool { return g.Swept.named(s.Name) >= 0 })
-	g.Assumptions = nil
-	for _, r := range results {
-		for _, a := range r.Assumptions {
-			if r.Swept.named(a.Name) < 0 && !slices.ContainsFunc(g.Assumptions, func(b Assumption) bool { return a.Name == b.Name }) {
-				g.Assumptions = append(g.Assumptions, a)
-			}
-		}
+	if slices.ContainsFunc(results, func(r *Result) bool { return r.Kept < r.Trials || r.Discarded > 0 }) {
+		g.Warnings = append(g.Warnings, "These odds are given that every require holds.")
 	}
-	g.Swept = nil
 	columns := placing{Axis{Values: []string{""}}, make([]int, len(results))}
 	if len(axes) == 2 {
 		columns, g.Columns = axes[1], &axes[1].Axis
@@ -146,6 +140,72 @@ func newGrid(h Header, results []*Result, mostOutcomes int) (*Grid, error) {
 		g.Layers = append(g.Layers, layer)
 	}
 	return g, nil
+}
+
+// commonSubject says only what is true of every cell.
+func commonSubject(results []*Result) Subject {
+	s := results[0].Subject
+	s.Settings = slices.DeleteFunc(slices.Clone(s.Settings), func(setting Setting) bool { return s.Swept.named(setting.Name) >= 0 })
+	s.Swept, s.Assumptions = nil, nil
+	var targets []string
+	for _, r := range results {
+		if !slices.Contains(targets, r.Rule) {
+			targets = append(targets, r.Rule)
+		}
+		if r.Variant != s.Variant {
+			s.Variant, s.VariantDescription, s.VariantChanges = "", "", ""
+		}
+		if r.File != s.File {
+			s.File, s.Title, s.Builtin = "", "", false
+		}
+		s.Settings = s.Settings.agreeing(r.Settings)
+		for _, a := range r.Assumptions {
+			switch i := slices.IndexFunc(s.Assumptions, func(b Assumption) bool { return a.Name == b.Name }); {
+			case r.Swept.named(a.Name) >= 0:
+			case i < 0:
+				s.Assumptions = append(s.Assumptions, a)
+			case s.Assumptions[i].Value != a.Value:
+				s.Assumptions[i].Value = "several values"
+			}
+		}
+	}
+	if len(targets) > 1 {
+		s.Rule, s.Name, s.Description = inWords(targets), "", ""
+	}
+	return s
+}
+
+// agreeing leaves out the settings that have another value in other; of a record, only the fields that do.
+func (s Settings) agreeing(other Settings) (kept Settings) {
+	for _, setting := range s {
+		switch value, found := other.find(setting.Name); {
+		case !found || value.Equal(setting.Value):
+			kept = append(kept, setting)
+		case setting.Value.Kind == rules.Record && value.Kind == rules.Record:
+			kept = append(kept, setting.fields().agreeing(other)...)
+		}
+	}
+	return kept
+}
+
+// find gives the value of a setting, or of a field of one.
+func (s Settings) find(name string) (rules.Value, bool) {
+	for _, setting := range s {
+		if setting.Name == name {
+			return setting.Value, true
+		}
+		if setting.Value.Kind == rules.Record && strings.HasPrefix(name, setting.Name+".") {
+			return setting.fields().find(name)
+		}
+	}
+	return rules.Value{}, false
+}
+
+func (s Setting) fields() (fields Settings) {
+	for i, name := range s.Value.Names {
+		fields = append(fields, Setting{s.Name + "." + name, s.Value.Items[i]})
+	}
+	return fields
 }
 
 func (g *Grid) outcomeAspects(results []*Result, mostOutcomes int) (aspects []aspect) {

@@ -154,7 +154,7 @@ func (l *League) standing(r *Result) *Standing {
 	fate := func(label string) Estimate {
 		value := Value{Kind: Label, Label: label}
 		if r.Measure("fate").outcome(value).Value != value {
-			return Estimate{} // the rules cannot give it, which is more than no trial having done so
+			return impossible // the rules cannot give it, which is more than no trial having done so
 		}
 		return chance("fate", value)
 	}
@@ -277,7 +277,7 @@ func rankInWords(games []*Standing, game *Standing) string {
 // roughly writes a chance for a sentence: in whole percents, and never as a certainty that it is not.
 func (e Estimate) roughly() string {
 	switch {
-	case e.CI == nil && (e.Value == 0 || e.Value == 1):
+	case e.Fraction == "0" || e.Fraction == "1":
 		return percent(e.Value)
 	case e.CI != nil && e.CI.High-e.CI.Low > 0.02:
 		return fmt.Sprintf("%.0f to %.0f%%", math.Floor(100*e.CI.Low), math.Ceil(100*e.CI.High))

@@ -156,7 +156,7 @@ func TestLeagueOdds(t *testing.T) {
 func TestLeagueAccountsForEveryGame(t *testing.T) {
 	league := mustRunLeague(t, nil, sim.Sweep{}, sim.Options{Trials: 100}).League()
 	listed := standings(league)
-	if s := listed["influence"]; s.Killed != (sim.Estimate{}) || s.Melee.CI == nil || s.Title != "Influence" {
+	if s := listed["influence"]; s.Killed != (sim.Estimate{Fraction: "0"}) || s.Melee.CI == nil || s.Title != "Influence" {
 		t.Errorf("only what the rules cannot give is certain: %+v", s)
 	}
 	for _, u := range league.Unranked {

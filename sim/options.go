@@ -10,12 +10,10 @@ import (
 	"github.com/tableodds/tableodds/rules/ir"
 )
 
-// Defaults and limits.
+// Defaults.
 const (
 	DefaultTrials = 1_000_000
 	DefaultSeed   = 1
-	MaxTrials     = 1_000_000_000_000_000 // a float64, and so any reader of JSON, holds every count exactly
-
 )
 
 // Options says how to run. The zero value simulates a million trials of each case
@@ -100,15 +98,16 @@ func usagef(format string, args ...any) error { return &UsageError{fmt.Sprintf(f
 
 const (
 	defaultConfidence = 0.95
-	minPrecision      = 1e-7 // an even chance needs about MaxTrials/10 to reach it
-	maxWorkers        = 1024 // each has tallies of its own
+	maxTrials         = 1_000_000_000_000_000 // a float64, and so any reader of JSON, holds every count exactly
+	minPrecision      = 1e-7                  // an even chance needs about maxTrials/10 to reach it
+	maxWorkers        = 1024                  // each has tallies of its own
 )
 
 // settled checks the options and fills in the defaults.
 func (o Options) settled() (Options, error) {
 	sharded := o.Shard != Shard{}
 	switch {
-	case o.Trials < 0 || o.Trials > MaxTrials:
+	case o.Trials < 0 || o.Trials > maxTrials:
 		return o, usagef("the trials must be between 1 and 1e15, not %d", o.Trials)
 	case o.Workers < 0:
 		return o, usagef("there must be at least 1 worker, not %d", o.Workers)

@@ -24,7 +24,7 @@ func (r *Results) restore() error {
 		return errors.New("its `results` are empty")
 	case r.Confidence != 0 && !validConfidence(r.Confidence):
 		return fmt.Errorf("its confidence is %v", r.Confidence)
-	case r.Trials < 0 || r.Trials > MaxTrials:
+	case r.Trials < 0 || r.Trials > maxTrials:
 		return fmt.Errorf("its trials are %d", r.Trials)
 	case r.Shard != Shard{} && r.Shard.check() != nil:
 		return fmt.Errorf("it claims to be shard %s", r.Shard)
@@ -137,7 +137,7 @@ func (m *Measure) agreesWith(right *Measure, source string) error {
 
 func (r *Result) restoreSimulated(h *Header) error {
 	switch {
-	case r.Kept < 0 || r.Kept > r.Trials || r.Trials > MaxTrials:
+	case r.Kept < 0 || r.Kept > r.Trials || r.Trials > maxTrials:
 		return fmt.Errorf("%d trials were kept out of %d", r.Kept, r.Trials)
 	case r.Kept == 0 && (h.Shard.Count <= 1 || len(r.Measures) > 0):
 		return errors.New("no trial was kept")

@@ -151,7 +151,7 @@ func TestInterruptedRunKeepsWholeBlocks(t *testing.T) {
 	const block = 1 << 18
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	results, err := Run(ctx, []*rules.Case{bind("d6")}, Options{Trials: MaxTrials, Workers: 1, Progress: func(p Progress) {
+	results, err := Run(ctx, []*rules.Case{bind("d6")}, Options{Trials: maxTrials, Workers: 1, Progress: func(p Progress) {
 		if p.Trials > 0 {
 			cancel()
 		}

@@ -23,14 +23,14 @@ func (o *Options) plannedTrials() int64 {
 		return o.Trials
 	}
 	z := deviate(o.Confidence)
-	return min(int64(math.Ceil(z*z/(4*o.Precision*o.Precision))), cmp.Or(o.Trials, MaxTrials))
+	return min(int64(math.Ceil(z*z/(4*o.Precision*o.Precision))), cmp.Or(o.Trials, maxTrials))
 }
 
 func deviate(confidence float64) float64 { return stats.Z(1 - cmp.Or(confidence, defaultConfidence)) }
 
 func (r *caseRun) simulation(ctx context.Context) (job *blocks.Job, err error) {
 	opts, program, planned := r.opts, r.c.Program, r.opts.plannedTrials()
-	job = &blocks.Job{Seed: opts.Seed, Program: r.program, Size: blocks.Size(planned), Limit: cmp.Or(opts.Trials, MaxTrials)}
+	job = &blocks.Job{Seed: opts.Seed, Program: r.program, Size: blocks.Size(planned), Limit: cmp.Or(opts.Trials, maxTrials)}
 	job.First, job.End = blocks.Share(planned, max(1, opts.Shard.Index), max(1, opts.Shard.Count))
 	job.Expected = job.Trials(job.First, job.End)
 	job.NewTally = func() *tally.Tally { return tally.New(program.Measure, r.gauges.shapes()) }

@@ -286,7 +286,11 @@ func (s *solution) figure(name string, statistic statistic, conditional bool, te
 	distributions := make([]*stats.Distribution, len(terms))
 	for i, m := range terms {
 		if distributions[i] = m.distribution(); distributions[i] == nil {
-			s.result.warnf("%s is undefined: no result meets its condition.", name)
+			if s.Unresolved.IsZero() {
+				s.result.warnf("%s is undefined: no result meets its condition.", name)
+			} else {
+				s.result.warnf("%s is not known: its condition is impossible, or rarer than the %.2g left unexplored.", name, s.result.Unresolved)
+			}
 			return Estimate{Undefined: true}
 		}
 		if statistic != statisticMedian {

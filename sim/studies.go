@@ -3,7 +3,7 @@ package sim
 // A Grid is an odds chart: figures over one or two axes.
 type Grid struct {
 	Header
-	Subject         // of the first cell, less the settings that are axes
+	Subject         // what all the cells have in common
 	Rows    Axis    `json:"rows"`
 	Columns *Axis   `json:"columns,omitempty"` // nil with one axis
 	Layers  []Layer `json:"layers"`            // the figures, or else every outcome

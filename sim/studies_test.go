@@ -290,3 +290,17 @@ func FuzzFigure(f *testing.F) {
 		}
 	})
 }
+
+func TestRatioInWordsKeepsToItsInterval(t *testing.T) {
+	for want, ratio := range map[string]Estimate{
+		"0.01":  {Value: 0.0123, CI: &Interval{0.001, 0.03}},
+		"0.012": {Value: 0.0123},
+		"1.8":   {Value: 1.812, CI: &Interval{1.80, 1.82}},
+		"1.04":  {Value: 1.0412, CI: &Interval{1.001, 1.3}},
+		"30":    {Value: 27, CI: &Interval{4, math.Inf(1)}},
+	} {
+		if got := ratioInWords(ratio); got != want {
+			t.Errorf("%v within %v is %s times, want %s", ratio.Value, ratio.CI, got, want)
+		}
+	}
+}

@@ -287,6 +287,9 @@ func (t *tuner) summary() string {
 		if t.Goals[k].Probability && a.CI != nil && (a.Value == 0 || a.Value == 1) {
 			value = map[float64]string{0: "under " + percent(a.CI.High), 1: "over " + percent(a.CI.Low)}[a.Value]
 		}
+		if t.Goals[k].Probability && a.CI == nil && a.Fraction == "" && (a.Value == 0 || a.Value == 1) {
+			value = map[float64]string{0: "next to nothing", 1: "all but certain"}[a.Value]
+		}
 		figures = append(figures, t.Goals[k].Figure+" is "+value)
 	}
 	switch reaches := inWords(figures); {

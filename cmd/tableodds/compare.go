@@ -133,8 +133,8 @@ func compareRuns(ctx context.Context, c *console, q *question, targets []string,
 		}
 		return sim.CompareRuns(runs, against)
 	}
-	if len(q.variants) == 0 && slices.ContainsFunc(runs[0].Results.Results, func(r *sim.Result) bool { return r.Variant != "base" }) {
-		q.variants = []string{"all"}
+	if taken := q.follow(runs[0].Results); taken != "" {
+		c.note("note: using " + taken + ", as " + runs[0].Name + " did")
 	}
 	s, err := q.sweep(c, fresh)
 	if err != nil {
@@ -147,4 +147,56 @@ func compareRuns(ctx context.Context, c *console, q *question, targets []string,
 	runs = slices.Insert(runs, freshAt, sim.SavedRun{Name: strings.Join(fresh, " "), Results: results})
 	comparison, err := sim.CompareRuns(runs, against)
 	return comparison, cmp.Or(runErr, err)
+}
+
+// follow asks what a saved run asked, where the flags do not say otherwise, so that only
+// an edit of the rules makes a difference. It returns the flags that it has added.
+func (q *question) follow(saved *sim.Results) string {
+	if len(q.variants) == 0 && slices.ContainsFunc(saved.Results, func(r *sim.Result) bool { return r.Variant != "base" }) {
+		q.variants = []string{"all"}
+	}
+	var taken []string
+	take := func(flag string, into *[]string, value string) {
+		*into, taken = append(*into, value), append(taken, flag, shellQuote(value))
+	}
+	given := slices.Concat(q.set, q.over)
+	follow := func(flag string, into *[]string, of func(*sim.Result) sim.Settings) {
+		names, values := valuesUsed(saved, of)
+		for _, name := range names {
+			if !slices.ContainsFunc(given, func(text string) bool { return overlaps(text, name) }) {
+				take(flag, into, name+"="+strings.Join(values[name], ","))
+			}
+		}
+	}
+	follow("--set", &q.set, func(r *sim.Result) sim.Settings { return r.Set })
+	follow("--sweep", &q.over, func(r *sim.Result) sim.Settings { return r.Swept })
+	if len(q.options.Figures) == 0 && len(saved.Results) > 0 {
+		for _, f := range saved.Results[0].Figures {
+			take("--figure", &q.options.Figures, f.Name)
+		}
+	}
+	return strings.Join(taken, " ")
+}
+
+// valuesUsed gathers some settings of a run's cases, each with its values, in order of first appearance.
+func valuesUsed(saved *sim.Results, of func(*sim.Result) sim.Settings) (names []string, values map[string][]string) {
+	values, seen := map[string][]string{}, map[rules.Assignment]bool{}
+	for _, r := range saved.Results {
+		for _, s := range of(r) {
+			if values[s.Name] == nil {
+				names = append(names, s.Name)
+			}
+			if a := (rules.Assignment{Name: s.Name, Value: s.Value.String()}); !seen[a] {
+				seen[a], values[s.Name] = true, append(values[s.Name], a.Value)
+			}
+		}
+	}
+	return names, values
+}
+
+// overlaps reports whether the value of a --set or --sweep is about a setting, a field of it, or the record that holds it.
+func overlaps(flag, setting string) bool {
+	name, _, _ := strings.Cut(flag, "=")
+	a, b := strings.TrimSpace(name)+".", setting+"."
+	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -171,10 +172,11 @@ func (q *question) results(ctx context.Context, c *console, targets []string) (*
 		if len(targets) > 1 {
 			return nil, usagef("%s is a saved run, which `%s` takes alone; `merge` joins shards, and `compare` sets runs side by side", targets[i], q.flags.Name())
 		}
-		if err := q.refuseRunFlags(targets[i]); err != nil {
+		results, err := q.savedRun(targets[i])
+		if err = cmp.Or(err, q.refuseRunFlags(targets[i])); err != nil {
 			return nil, err
 		}
-		return q.savedRun(targets[i])
+		return results, nil
 	}
 	s, err := q.sweep(c, targets)
 	if err != nil {

@@ -87,7 +87,7 @@ func guard(s string) string {
 
 // readsAsValue reports whether s has a digit and no word but those found in dates, times and exponents.
 func readsAsValue(s string) bool {
-	if !strings.ContainsFunc(s, unicode.IsDigit) {
+	if !strings.ContainsFunc(s, unicode.IsDigit) || strings.ContainsAny(s, "–—") { // unlike a hyphen, a dash makes no date
 		return false
 	}
 	const months = " january february march april may june july august september october november december"

@@ -73,13 +73,13 @@ func TestProseWrapsBesideItsRowOrGoesUnderIt(t *testing.T) {
 func TestCSVGuardsWhatASpreadsheetWouldChange(t *testing.T) {
 	for _, text := range []string{
 		"=1+1", "+1 Attack", "-1 to hit", "@SUM(A1)", " =cmd", "＝1", "#N/A", "'tis", "TRUE",
-		"2-5", "2–5", "1/36", "007", "1e5", "12:30", "3 pm", "50%", "$5", "(5)", "Mar 3", "1 sept", "2024-01-02T03:04",
+		"2-5", "1/36", "007", "1e5", "12:30", "3 pm", "50%", "$5", "(5)", "Mar 3", "1 sept", "2024-01-02T03:04",
 	} {
 		if got := guard(text); got != "'"+text {
 			t.Errorf("guard(%q) = %q", text, got)
 		}
 	}
-	for _, text := range []string{"", "killed", "4d6kh3", "2 wounds", "may", "a|b", "alive[1]", "P(result >= 3)", "blessé"} {
+	for _, text := range []string{"", "killed", "4d6kh3", "2 wounds", "may", "a|b", "alive[1]", "P(result >= 3)", "blessé", "2–5"} {
 		if got := guard(text); got != text {
 			t.Errorf("guard(%q) = %q", text, got)
 		}

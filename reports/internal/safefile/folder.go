@@ -107,7 +107,7 @@ func (f *Folder) check(next entry) error {
 	if sum != "" && (sum == next.sum || f.ledger[entry{next.name, sum}]) {
 		return nil
 	}
-	return fmt.Errorf("%s is in the way: tableodds did not write it, or it has been changed since; move it, or choose another folder", f.path(next.name))
+	return fmt.Errorf("%s is in the way: it is not part of an earlier report there, or has been changed since; move it, or choose another folder", f.path(next.name))
 }
 
 // sum gives the checksum of a regular file in the folder, or "".
