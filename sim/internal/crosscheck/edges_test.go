@@ -38,6 +38,14 @@ func TestShapesThatMustBeSolved(t *testing.T) {
 		"return sum(highest(10 of d4, 3))",
 		"return count(count(100 of d6 >= 3) of d6 >= 4)",
 		"return max(30 of d20)",
+		"let rows = 2 of { cells: [[d2], [1, d2]], n: d2 }\nreturn { rows, first: rows[1].cells[2] }",
+		"let long = false\nwhile d700 != 1 { long = long or d700 == 1 }\nreturn long",
+		// An item worked on in place: read again afterwards, left early, swapped, and with work for the machine inside.
+		"let xs = 2 of { a: 1, b: 2, c: 3 }\nlet seen = 0\nrepeat 3 {\nlet i = d2\nlet x = xs[i]\nif d2 == 1 { x.a += 1 } else { x.b = sort([x.a, d3])[1] }\n" +
+			"x.c = 7 - x.c\nxs[i] = x\nseen += x.a\n}\nreturn { xs, seen }",
+		"let xs = 2 of { a: 1, b: 2, c: 3 }\nrepeat 3 {\nlet i = d2\nlet x = xs[i]\nx.a += 1\nx.b += 1\nx.c += 1\nif d2 == 1 { continue }\nxs[i] = x\n}\nreturn xs",
+		"let xs = 2 of { a: 1, b: 2, c: 3, e: 4 }\nrepeat 3 {\nlet i = d2\nlet x = xs[i]\nx.c += d2\nx.e += x.c\nrequire x.e != 9\nxs[i] = { x with a: x.b, b: x.a }\n}\nreturn xs",
+		"let xs = 2 of { a: 1, b: 2, c: 3 }\nrepeat 3 {\nlet i = d2\nlet x = xs[i]\nx.a += 1\nx.b += xs[d2].a\nx.c += 1\nxs[i] = x\n}\nreturn xs",
 		"let deck = [1, 1, 1, 2, 2, 3, 4]\nlet hand = draw(deck, 4)\nreturn [sets(hand)[1], sum(hand), sum(draw(deck, 2)), len(deck)]",
 		"return match d30 - 5 { <= -2: d2, 0: 3, 1-2: 4, 4, 6: 5, 7: 6, 8-9: 7, 11: 8, 12: 9, 13-15: 10, 17: 11, 20: 12, 23+: 13, else: 14 }",
 		"return match d30 - 5 { <= -2: 2, 0: 3, 1-2: 4, 4, 6: 5, 23+: 13, else: d2 - 9 }",
@@ -50,7 +58,7 @@ func TestShapesThatMustBeSolved(t *testing.T) {
 		squad + "rule main {\nlet squad = 2 of { hp: 2, xp: 0, kit: [0] }\nrepeat 2 { for i in 1..2 { squad[i] = hurt(squad[i]) } }\n" +
 			"return { hp: squad[1].hp, xp: squad[2].xp, kit: len(squad[2].kit) }\n}",
 	} {
-		if result, err := agree(lower(t, inMain(text), "main"), 5000, 20_000); err != nil || result != solved {
+		if result, err := agree(lower(t, inMain(text), "main"), 2000, 10_000); err != nil || result != solved {
 			t.Errorf("%s\nverdict %d: %v", text, result, err)
 		}
 	}
@@ -131,6 +139,7 @@ func TestFaultsPointAtTheirLine(t *testing.T) {
 	for _, c := range []struct{ text, message string }{
 		{"let x = 0\nwhile true {} # here\nreturn x", "never end"},
 		{"let x = 0\nwhile d6 < 7 { # here\nrepeat 10 { x += d2 }\n}\nreturn x", "never end"},
+		{"let x = 0\nwhile 2d6 > x { # here\nx = d2 - 1\n}\nreturn x", "never end"},
 		{"repeat 3 {\nwhile d6 < 7 {} # here\n}\nreturn 1", "never end"},
 		{"rule f(n) {\nreturn 1 + f(n + d2) # here\n}\nrule main { return f(1) }", "1,000 nested calls"},
 		{"let x = d6 + 1\nrepeat 70 {\nx *= 2 # here\n}\nreturn x", "overflow"},

@@ -25,23 +25,30 @@ type Tuning struct {
 	Interpret            bool  // never use native code
 }
 
-// The budget is a nanosecond or two of work for each trial, which is a small part
-// of what even the simplest trial takes in compiled code.
+// Each budget is a small part of what the trials would take in compiled code. It has
+// to be, as one worker spends it while the others wait.
 const (
-	leastWork = 40_000
+	leastWork = 100_000
 	mostWork  = 20_000_000
 	maxBytes  = 48 << 20
 )
 
 // New makes the plan for a run of so many trials in all.
 func New(ctx context.Context, p *ir.Program, trials, maxSteps int64) (engine.Plan, error) {
-	work := min(leastWork+trials, mostWork)
-	return NewTuned(ctx, p, trials, maxSteps, Tuning{GraphWork: work, TableWork: work})
+	const trialsPerUnit, stepsPerUnit = 4, 32
+	c := code.Compile(p, code.Playing)
+	work := min(leastWork+trials/trialsPerUnit, mostWork)
+	forLongTrials := min(trials, mostWork) * typicalSteps(ctx, c, maxSteps) / stepsPerUnit
+	return newPlan(ctx, c, trials, maxSteps, Tuning{GraphWork: work, TableWork: min(work+forLongTrials, mostWork)})
 }
 
 // NewTuned is New with the choices given.
 func NewTuned(ctx context.Context, p *ir.Program, trials, maxSteps int64, tuning Tuning) (engine.Plan, error) {
-	explorer := graph.NewExplorer(ctx, code.Compile(p, code.Playing), graph.Limits{
+	return newPlan(ctx, code.Compile(p, code.Playing), trials, maxSteps, tuning)
+}
+
+func newPlan(ctx context.Context, c *code.Code, trials, maxSteps int64, tuning Tuning) (engine.Plan, error) {
+	explorer := graph.NewExplorer(ctx, c, graph.Limits{
 		Work: tuning.GraphWork, RegionWork: mostWork / 8, Bytes: maxBytes, Steps: maxSteps, ForDrawing: true,
 	})
 	plan := &plan{graph: explorer.Start(), maxSteps: maxSteps}

@@ -2,6 +2,7 @@ package fast
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/tableodds/tableodds/sim/internal/code"
@@ -41,9 +42,28 @@ func buildTables(e *graph.Explorer, trials, maxSteps int64) []*machine.Table {
 	return tables
 }
 
+// pilotMachine returns a machine for trials that are never counted.
+func pilotMachine(ctx context.Context, c *code.Code, maxSteps int64) *machine.Machine {
+	m, stream := machine.New(ctx, c, maxSteps, c.Boxes, c.Boxes), rng.ForBlock(0, [32]byte{}, -1)
+	m.Stream = &stream
+	return m
+}
+
+// typicalSteps plays a few trials to see how long they are. Longer than longest is all one.
+func typicalSteps(ctx context.Context, c *code.Code, maxSteps int64) (steps int64) {
+	const trials, longest = 4, 4096
+	m := pilotMachine(ctx, c, min(maxSteps, longest))
+	for range trials {
+		m.Reset()
+		m.Run(0)
+		steps += min(m.Steps(), longest)
+	}
+	return steps / trials
+}
+
 func pilot(e *graph.Explorer, trials, maxSteps int64) (usages []*usage, played int64) {
 	const mostTrials, visitCost = 4000, 4
-	m := machine.New(e.Machine.Context, e.Code, min(maxSteps, e.Budget.Left/8), e.Code.Boxes, e.Code.Boxes)
+	m := pilotMachine(e.Machine.Context, e.Code, min(maxSteps, e.Budget.Left/8))
 	usages = make([]*usage, len(e.Code.Regions))
 	for i, region := range e.Code.Regions {
 		// Inputs are in ascending order, so a list would be the first.
@@ -68,10 +88,8 @@ func pilot(e *graph.Explorer, trials, maxSteps int64) (usages []*usage, played i
 			usages[region] = nil
 		}
 	}
-	stream := rng.ForBlock(0, [32]byte{}, -1)
-	m.Stream = &stream
 	e.Budget.Within(e.Budget.Left/4, func() {
-		for more := true; more; more = e.Budget.Spend(work) && played < min(mostTrials, trials/100) {
+		for more := true; more; more = e.Budget.Spend(work) && played < min(mostTrials, trials/16, 200+trials/1000) {
 			m.Reset()
 			work = visitCost
 			if _, stop := m.Run(0); stop == machine.Failed {

@@ -29,11 +29,10 @@ type translator struct {
 func translate(c *code.Code, tables []*machine.Table) *translator {
 	t := &translator{code: c, tables: tables}
 	t.labels = make([]int32, len(c.Instrs))
-	t.windows = findWindows(c)
+	t.windows = t.findWindows()
 	targets := make([]bool, len(c.Instrs))
 	for pc := range c.Instrs {
-		if in := &c.Instrs[pc]; in.Op.Jumps() || in.Op == code.Fuse && t.table(in) != nil {
-			to, _ := target(in)
+		if to, ok := t.target(&c.Instrs[pc]); ok {
 			targets[to] = true
 		}
 	}

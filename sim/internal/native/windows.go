@@ -22,12 +22,13 @@ type window struct {
 // longestWindow bounds the search for each.
 const longestWindow = 4000
 
-func findWindows(c *code.Code) []*window {
+func (t *translator) findWindows() []*window {
+	c := t.code
 	instrs, windows := c.Instrs, make([]*window, len(c.Instrs))
 	// The first and last instructions that jump to each.
 	first, last := slices.Repeat([]int32{int32(len(instrs))}, len(instrs)), make([]int32, len(instrs))
 	for pc := range int32(len(instrs)) {
-		if to, ok := target(&instrs[pc]); ok {
+		if to, ok := t.target(&instrs[pc]); ok {
 			first[to], last[to] = min(first[to], pc), pc
 		}
 	}
@@ -35,7 +36,7 @@ func findWindows(c *code.Code) []*window {
 		if instrs[pc].Op != code.Get || c.Slots[instrs[pc].A].Stride < 2 {
 			continue
 		}
-		w := windowAt(c, pc)
+		w := t.windowAt(pc)
 		closed := w.fields != nil
 		for i := w.start + 1; closed && i <= w.end; i++ {
 			isTarget := int(first[i]) < len(instrs)
@@ -52,16 +53,16 @@ func findWindows(c *code.Code) []*window {
 }
 
 // target returns where an instruction may jump. A table jumps over its region.
-func target(in *code.Instr) (to int32, ok bool) {
+func (t *translator) target(in *code.Instr) (to int32, ok bool) {
 	if in.Op == code.Fuse {
-		return in.To + 1, true
+		return in.To + 1, t.table(in) != nil
 	}
 	return in.To, in.Op.Jumps()
 }
 
 // windowAt returns the window that starts at a Get. It has no fields if there is none.
-func windowAt(c *code.Code, start int32) *window {
-	instrs := c.Instrs
+func (t *translator) windowAt(start int32) *window {
+	instrs := t.code.Instrs
 	w := &window{start: start, gets: start, list: instrs[start].A, index: instrs[start].B}
 	read := map[int32]code.Slot{}
 	for ; instrs[w.gets].Op == code.Get && instrs[w.gets].A == w.list && instrs[w.gets].B == w.index; w.gets++ {
@@ -81,7 +82,7 @@ func windowAt(c *code.Code, start int32) *window {
 		if w.disturbedBy(in) || w.puts-start > longestWindow {
 			return w
 		}
-		if to, ok := target(in); ok {
+		if to, ok := t.target(in); ok {
 			furthest = max(furthest, to)
 		}
 	}
