@@ -54,7 +54,7 @@ func newPlan(ctx context.Context, c *code.Code, trials, maxSteps int64, tuning T
 	plan := &plan{graph: explorer.Start(), maxSteps: maxSteps}
 	beyond := grow(plan.graph, trials)
 	if ctx.Err() == nil && !beyond.Less(prob.Ratio(1, 64)) {
-		explorer.Budget.Left = tuning.TableWork
+		explorer.Renew(tuning.TableWork)
 		plan.tables = buildTables(explorer, trials, maxSteps)
 	}
 	if err := ctx.Err(); err != nil {

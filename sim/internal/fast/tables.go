@@ -14,11 +14,12 @@ import (
 )
 
 // A table must stay in the processor's nearer caches, or a miss costs more than
-// the dice that it saves.
+// the dice that it saves. One that saves a whole pool or loop can afford some.
 const (
 	maxInputs     = 8
 	maxCells      = 1 << 14
 	maxTableWords = 1 << 15
+	maxPoolWords  = 1 << 18
 )
 
 // usage is the inputs with which pilot trials entered a region.
@@ -105,7 +106,8 @@ func pilot(e *graph.Explorer, trials, maxSteps int64) (usages []*usage, played i
 // stands for so many in the run.
 func buildTable(e *graph.Explorer, index int32, u *usage, scale int64) *machine.Table {
 	region := &e.Code.Regions[index]
-	if !worthATable(e.Code, region) {
+	room := roomFor(e.Code, region)
+	if room == 0 {
 		return nil
 	}
 	order := make([]int, len(u.visits))
@@ -122,7 +124,7 @@ func buildTable(e *graph.Explorer, index int32, u *usage, scale int64) *machine.
 		}
 		e.Machine.Decode(u.inputs.At(i), region.Inputs)
 		odds := e.RegionOdds(index)
-		if odds != nil && len(table.Data)+tableWords(odds) <= maxTableWords+maxCells {
+		if odds != nil && len(table.Data)+tableWords(odds) <= room+maxCells {
 			table.Set(u.inputs.At(i), odds)
 			if served += u.visits[i]; len(odds.Odds) == 1 {
 				sure += u.visits[i]
@@ -167,13 +169,14 @@ func likeliestBox(u *usage, order []int) (low, size []int64, chosen []int) {
 	return low, size, chosen
 }
 
-// worthATable reports whether a region does more than a look-up would cost.
-func worthATable(c *code.Code, region *code.Region) bool {
+// roomFor returns the words that a region's table may take: none, if it does less
+// than a look-up would cost.
+func roomFor(c *code.Code, region *code.Region) int {
 	cost := 0
 	for _, in := range c.Instrs[region.Start+1 : region.End] {
 		switch {
 		case in.Op == code.Pool, in.Op == code.Tick, in.Op.OnLists():
-			return true
+			return maxPoolWords
 		case in.Op == code.Branch:
 			cost += 8 // it may well be mispredicted
 		case in.Op.Rolls():
@@ -182,5 +185,8 @@ func worthATable(c *code.Code, region *code.Region) bool {
 			cost++
 		}
 	}
-	return cost > 8+2*len(region.Inputs)+len(region.Sums)+len(region.Outputs)
+	if cost <= 8+2*len(region.Inputs)+len(region.Sums)+len(region.Outputs) {
+		return 0
+	}
+	return maxTableWords
 }

@@ -68,6 +68,16 @@ func (e *Explorer) Start() *Graph {
 	return g
 }
 
+// Renew gives the explorer a new budget, and another try at the regions that the last could not pay for.
+func (e *Explorer) Renew(work int64) {
+	e.Budget.Left = work
+	for i := range e.regions {
+		if e.regions[i].tooLarge {
+			e.regions[i] = regionMemory{}
+		}
+	}
+}
+
 func (e *Explorer) bytes() int64 { return e.held + e.pools.Bytes + e.Code.Boxes.Bytes() }
 
 // liveAt returns the slots of a state. Inside a region, only those that it touches matter.
