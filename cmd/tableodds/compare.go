@@ -133,12 +133,12 @@ func compareRuns(ctx context.Context, c *console, q *question, targets []string,
 		}
 		return sim.CompareRuns(runs, against)
 	}
-	if taken := q.follow(runs[0].Results); taken != "" {
-		c.note("note: using " + taken + ", as " + runs[0].Name + " did")
-	}
 	s, err := q.sweep(c, fresh)
 	if err != nil {
 		return nil, err
+	}
+	if taken := q.follow(&s, runs[0].Results); taken != "" {
+		c.note("note: using " + taken + ", as " + runs[0].Name + " did")
 	}
 	results, runErr := q.run(ctx, c, s, targets)
 	if results == nil {
@@ -149,40 +149,48 @@ func compareRuns(ctx context.Context, c *console, q *question, targets []string,
 	return comparison, cmp.Or(runErr, err)
 }
 
-// follow asks what a saved run asked, where the flags do not say otherwise, so that only
-// an edit of the rules makes a difference. It returns the flags that it has added.
-func (q *question) follow(saved *sim.Results) string {
-	if len(q.variants) == 0 && slices.ContainsFunc(saved.Results, func(r *sim.Result) bool { return r.Variant != "base" }) {
-		q.variants = []string{"all"}
-	}
-	var taken []string
-	take := func(flag string, into *[]string, value string) {
-		*into, taken = append(*into, value), append(taken, flag, shellQuote(value))
+// follow asks of the rules what a saved run asked, where that fits them and the flags do not say
+// otherwise, so that only an edit makes a difference. It returns the flags that it has added.
+func (q *question) follow(s *sim.Sweep, saved *sim.Results) string {
+	if len(s.Variants) == 0 && slices.ContainsFunc(saved.Results, func(r *sim.Result) bool { return r.Variant != "base" }) {
+		s.Variants = []string{"all"}
 	}
 	given := slices.Concat(q.set, q.over)
-	follow := func(flag string, into *[]string, of func(*sim.Result) sim.Settings) {
-		names, values := valuesUsed(saved, of)
-		for _, name := range names {
-			if !slices.ContainsFunc(given, func(text string) bool { return overlaps(text, name) }) {
-				take(flag, into, name+"="+strings.Join(values[name], ","))
-			}
+	wanted := func(name string) bool {
+		has := func(r *rules.Rule) bool { _, err := r.Setting(name); return err == nil }
+		return slices.ContainsFunc(s.Rules, has) && !slices.ContainsFunc(given, func(flag string) bool { return overlaps(flag, name) })
+	}
+	var taken []string
+	names, values := valuesUsed(saved)
+	for _, name := range names {
+		switch text := strings.Join(values[name], ","); {
+		case !wanted(name):
+		case slices.ContainsFunc(saved.Results, func(r *sim.Result) bool {
+			return slices.ContainsFunc(r.Swept, func(swept sim.Setting) bool { return swept.Name == name })
+		}):
+			s.Over, taken = append(s.Over, name+"="+text), append(taken, "--sweep", shellQuote(name+"="+text))
+		case len(values[name]) == 1:
+			s.Set, taken = append(s.Set, rules.Assignment{Name: name, Value: text}), append(taken, "--set", shellQuote(name+"="+text))
 		}
 	}
-	follow("--set", &q.set, func(r *sim.Result) sim.Settings { return r.Set })
-	follow("--sweep", &q.over, func(r *sim.Result) sim.Settings { return r.Swept })
-	if len(q.options.Figures) == 0 && len(saved.Results) > 0 {
-		for _, f := range saved.Results[0].Figures {
-			take("--figure", &q.options.Figures, f.Name)
+	if len(q.options.Figures) > 0 {
+		return strings.Join(taken, " ")
+	}
+	for _, r := range saved.Results {
+		for _, f := range r.Figures {
+			if !f.Misfit && !slices.Contains(q.options.Figures, f.Name) && slices.ContainsFunc(s.Rules, func(rule *rules.Rule) bool { return rule.Name == r.Name }) {
+				q.options.Figures, taken = append(q.options.Figures, f.Name), append(taken, "--figure", shellQuote(f.Name))
+			}
 		}
 	}
 	return strings.Join(taken, " ")
 }
 
-// valuesUsed gathers some settings of a run's cases, each with its values, in order of first appearance.
-func valuesUsed(saved *sim.Results, of func(*sim.Result) sim.Settings) (names []string, values map[string][]string) {
+// valuesUsed gathers the settings that a run set or swept, each with its values, in order of first appearance.
+func valuesUsed(saved *sim.Results) (names []string, values map[string][]string) {
 	values, seen := map[string][]string{}, map[rules.Assignment]bool{}
 	for _, r := range saved.Results {
-		for _, s := range of(r) {
+		for _, s := range slices.Concat(r.Set, r.Swept) {
 			if values[s.Name] == nil {
 				names = append(names, s.Name)
 			}
