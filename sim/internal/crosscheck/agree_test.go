@@ -152,8 +152,8 @@ var tunings = []struct {
 	name string
 	fast.Tuning
 }{
-	{"with a large graph", fast.Tuning{GraphWork: 200_000, TableWork: 50_000}},
-	{"with a small graph", fast.Tuning{GraphWork: 700, TableWork: 2000}},
+	{"with a large graph", fast.Tuning{GraphWork: 200_000, TableWork: 50_000, KeepGraph: true}},
+	{"with a small graph", fast.Tuning{GraphWork: 700, TableWork: 2000, KeepGraph: true}},
 	{"with only tables", fast.Tuning{TableWork: 100_000}},
 	{"with only code", fast.Tuning{}},
 }

@@ -22,6 +22,7 @@ import (
 // Tuning overrides the engine's own choices, so that tests can force every path.
 type Tuning struct {
 	GraphWork, TableWork int64 // budgets, as in prob.Budget
+	KeepGraph            bool  // even if nearly every trial leaves it
 	Interpret            bool  // never use native code
 }
 
@@ -53,6 +54,10 @@ func newPlan(ctx context.Context, c *code.Code, trials, maxSteps int64, tuning T
 	})
 	plan := &plan{graph: explorer.Start(), maxSteps: maxSteps}
 	beyond := grow(plan.graph, trials)
+	// If most trials end in compiled code anyway, it is quicker than thinly used states.
+	if prob.Ratio(3, 4).Less(beyond) && !tuning.KeepGraph {
+		plan.graph = explorer.Start()
+	}
 	if ctx.Err() == nil && !beyond.Less(prob.Ratio(1, 64)) {
 		explorer.Renew(tuning.TableWork)
 		plan.tables = buildTables(explorer, trials, maxSteps)
@@ -76,23 +81,16 @@ func grow(g *graph.Graph, trials int64) prob.P {
 	const trialsPerOutcome = 8 // at fewer, compiled code is done sooner than exploring
 	least := prob.Ratio(trialsPerOutcome, max(trials, 256))
 	growth := graph.Growth{Threshold: prob.Ratio(1, 1024), PerOutcome: true, Work: g.Budget.Left}
-	flow, crowded := g.Flow(), -1
+	flow := g.Flow()
 	for more := true; more && !g.Frontier(flow, graph.Open).IsZero(); {
 		if more = least.Less(growth.Threshold); !more {
 			growth.Threshold = least
 		}
 		more = g.Grow(flow, growth) == graph.Done && more
-		if flow = g.Flow(); crowded < 0 {
-			crowded = len(g.Edges)
-		}
+		flow = g.Flow()
 		growth.Threshold = growth.Threshold.Mul(prob.Ratio(1, 16))
 	}
-	beyond := g.Frontier(flow, graph.Open).Add(g.Frontier(flow, graph.Stuck)).Add(flow.Lost)
-	// If most trials end in compiled code anyway, it is quicker than thinly used states.
-	if prob.Ratio(3, 4).Less(beyond) {
-		g.Forget(crowded)
-	}
-	return beyond
+	return g.Frontier(flow, graph.Open).Add(g.Frontier(flow, graph.Stuck)).Add(flow.Lost)
 }
 
 type plan struct {

@@ -66,16 +66,6 @@ func (g *Graph) Values(state int32) (pc int32, values []int64, slots []code.Slot
 	return int32(key[0]), key[1:], g.live[livePlace{g.region, int32(key[0])}]
 }
 
-// Forget makes Open again the states explored since the graph had so many edges.
-func (g *Graph) Forget(edges int) {
-	for state, s := range g.States {
-		if s.Kind == Draws && int(s.first) >= edges {
-			g.States[state] = State{}
-		}
-	}
-	g.Edges = g.Edges[:edges]
-}
-
 // Bytes is the memory that the graph and its explorer hold.
 func (g *Graph) Bytes() int64 { return g.ownBytes() + g.Explorer.bytes() }
 
