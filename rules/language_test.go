@@ -224,3 +224,12 @@ rule main(turns = 9, most = 5) { return { turns: 3, hero: { fate: "killed" }, al
 		}
 	}
 }
+
+func TestWordProcessorLineBreaks(t *testing.T) {
+	for _, end := range []string{"\v", "\u0085", "\u2028", "\u2029"} {
+		source := "rule main {" + end + "let n = 1 # a 6\" gun" + end + "n += 1" + end + "return n + (\"a" + end + "\" == \"a \") }"
+		if got := play(bind(t, mainRule(t, source), "").Program); got != "2" {
+			t.Errorf("with %q: got %s, want 2", end, got)
+		}
+	}
+}

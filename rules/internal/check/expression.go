@@ -80,6 +80,8 @@ func (f *frame) listOf(n *Node, what, numberHint string) *Node {
 		hint := fix(neverType, t)
 		if n.Op == ir.Roll {
 			hint = "; `" + n.Text + "` is a total, and `dice(" + n.Text + ")` is the list of faces"
+		} else if t.Kind == Flag && len(n.Args) == 2 && n.Args[0].Op == ir.Roll {
+			hint = "; to test each die, write as in `5 of d6 >= 4`, or count them with `5d6cs>=4`"
 		} else if t.Kind == Number {
 			hint = numberHint
 		}
@@ -104,7 +106,7 @@ func (f *frame) each(x *syntax.Each) *Node {
 	defer f.leave(len(f.inSight))
 	list := f.listOf(f.expression(x.List), "what a `for` goes through", "; for so many turns, write `1..n`")
 	f.enterLoop()
-	i := f.declare(x.Var.Text, x.Var.Pos, list.Type.Item)
+	i := f.declare(x.Var.Text, x.Var.Pos, list.Type.Item, false)
 	filter := f.constant(flagType, Value{N: 1}, x.Pos)
 	if x.Filter != nil {
 		filter = f.flag(x.Filter, "the condition of an `if`")
@@ -208,6 +210,9 @@ func (f *frame) binary(x *syntax.Binary) *Node {
 	case ir.Range:
 		t = f.list(numberType)
 	case ir.Lt, ir.Le, ir.Gt, ir.Ge:
+		if a.Type.Kind == List && a.Type.Item.Kind == Number {
+			return f.mismatch(a.Pos, "%s must be a number, but this is %s; `sum(…)` adds them up, and `x %s 4 for x in xs` tests each", sides, a.Type, x.Op)
+		}
 		t = flagType
 	}
 	return f.node(op, t, x.Pos, f.asNumber(a, sides), f.asNumber(b, sides))
@@ -241,6 +246,8 @@ func (f *frame) search(list, value *Node, what string) (*Node, *Node) {
 		return f.convert(list, f.list(joined)), f.convert(value, joined)
 	case list.Op == ir.Range && value.Type.Kind == Flag:
 		return list, f.node(ir.Add, numberType, value.Pos, value, f.number(0, value.Pos))
+	case value.Type.Kind == Number && list.Op == ir.MakeList && list.Args[0].Op == ir.Range:
+		return list, f.mismatch(list.Pos, "a range is a list already, so leave out the `[ ]` round it")
 	}
 	return list, f.mismatch(value.Pos, "this is %s, so it cannot be in %s%s", value.Type, list.Type, f.difference(list.Type.Item, value.Type))
 }

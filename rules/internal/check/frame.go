@@ -26,6 +26,8 @@ type frame struct {
 	requires bool
 	nodes    int
 	tracker
+
+	labelLike *syntax.Name // a name that stands where a label usually does
 }
 
 func (f *frame) run() {
@@ -173,9 +175,12 @@ func (f *frame) add(local *Local) int {
 	return len(f.locals) - 1
 }
 
-func (f *frame) declare(name string, pos ir.Pos, t *Type) int {
+func (f *frame) declare(name string, pos ir.Pos, t *Type, isLet bool) int {
 	if other, ok := f.scope[name]; ok && !f.in.measures {
-		hint := fmt.Sprintf("to change it, write `%s = …` without `let`, or else choose another name", name)
+		hint := "choose another name"
+		if isLet {
+			hint = fmt.Sprintf("to change it, write `%s = …` without `let`, or else %s", name, hint)
+		}
 		if other < len(f.in.Inputs) {
 			f.errorf(pos, "`%s` is already an argument of this rule; %s", name, hint)
 		} else {

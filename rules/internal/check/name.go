@@ -58,6 +58,9 @@ func (f *frame) nameHint(name string, others ...string) string {
 	if parts := regexp.MustCompile(`^(\pL\w*)([dD]\d+)$`).FindStringSubmatch(name); parts != nil && slices.Contains(known, parts[1]) {
 		return "; a named number of dice goes in brackets: `(" + parts[1] + ")" + parts[2] + "`"
 	}
+	if parts := regexp.MustCompile(`^(\d*[dD])(\pL\w*)$`).FindStringSubmatch(name); parts != nil && slices.Contains(known, parts[2]) {
+		return "; a named number of sides goes in brackets: `" + parts[1] + "(" + parts[2] + ")`"
+	}
 	if hint := spell.Hint(name, append(known, others...)); hint != "" {
 		return hint
 	}
@@ -72,11 +75,15 @@ func (f *frame) nameHint(name string, others ...string) string {
 		}
 	}
 	switch {
+	case regexp.MustCompile(`^\d*[dD]\d+[dD]\d+$`).MatchString(name):
+		return "; to drop the lowest dice, write `dl`, as in `4d6dl1`"
+	case regexp.MustCompile(`^\d*[dD]\d+[xX]\d+$`).MatchString(name):
+		return "; nor is it dice: to multiply, write `*`, and to explode, `!`"
 	case regexp.MustCompile(`^\d*[dD]\d`).MatchString(name):
 		return "; nor is it dice, whose modifiers are r, ro, !, !!, min2, max5, kh, kl, dh, dl and cs>=4"
 	case f.writing != nil && f.writing.Text == name:
 		return "; a new variable starts with `let`"
-	case slices.ContainsFunc(f.in.Module.File.Labels, func(l *syntax.Label) bool { return l.Text == name }):
+	case f.labelLike != nil && f.labelLike.Text == name, slices.ContainsFunc(f.in.Module.File.Labels, func(l *syntax.Label) bool { return l.Text == name }):
 		return "; a label goes in quotes: " + syntax.Quote(name)
 	case f.in.Rule == nil && !f.in.measures:
 		return "; a setting can name only params, rules and earlier arguments, and a label goes in quotes"

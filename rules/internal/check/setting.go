@@ -197,7 +197,7 @@ func (s *settler) mark(setting *Setting, decl *syntax.Setting, path []int, t *Ty
 			s.errors = append(s.errors, syntax.Errorf(decl.Within.Expr.Position(),
 				"`within` takes a range of numbers such as `1..6`, or a list such as `[\"a\", \"b\"]`"))
 		case s.join(t, list.Item) == nil:
-			s.errors = append(s.errors, syntax.Errorf(decl.Within.Expr.Position(), "`%s` is %s, but its `within` is %s", decl.Name, t, list))
+			s.errors = append(s.errors, syntax.Errorf(decl.Within.Expr.Position(), "`%s` is %s, but each value that its `within` allows is %s", decl.Name, t, list.Item))
 		default:
 			mark.Within = &layer
 		}

@@ -22,7 +22,7 @@ func (f *frame) statement(s syntax.Node) (n *Node, ends bool) {
 		return f.block(s)
 	case *syntax.Let:
 		value := f.expression(s.Value)
-		i := f.declare(s.Name, s.Pos, value.Type)
+		i := f.declare(s.Name, s.Pos, value.Type, true)
 		f.locals[i].isLet, f.locals[i].origin = true, value
 		return f.node(ir.Set, nil, s.Pos, f.local(i, s.Pos), f.convert(value, f.locals[i].Type)), false
 	case *syntax.Assign:
@@ -88,7 +88,7 @@ func (f *frame) loop(s *syntax.Loop) (n *Node, ends bool) {
 	default:
 		head = f.listOf(f.expression(s.Head), "what a `for` goes through", "; for so many turns, write `1..n`")
 		f.enterLoop()
-		n.Index = f.declare(s.Var.Text, s.Var.Pos, head.Type.Item)
+		n.Index = f.declare(s.Var.Text, s.Var.Pos, head.Type.Item, false)
 		f.locals[n.Index].isLoopVar = true
 		head = f.convert(head, f.list(f.locals[n.Index].Type))
 	}

@@ -26,26 +26,18 @@ func (f *frame) match(pos ir.Pos, name string, x syntax.Node, rows []*syntax.Row
 		}
 		checked := Row{Pos: row.Pos}
 		for _, key := range row.Keys {
-			checked.Keys = append(checked.Keys, f.key(key, subject.Type, hundred))
+			checked.Keys = append(checked.Keys, f.key(key, subject, hundred))
 		}
 		n.Table.Rows = append(n.Table.Rows, checked)
 	}
 	return n, f.branches(n, body, bodies...)
 }
 
-// onHundred reports whether the key 00 is 100: the subject rolls a d100 or, when its dice are out
-// of sight, the other keys run that high.
+// onHundred reports whether the key 00 is 100: the subject rolls a d100, or its dice are out of sight.
 func (f *frame) onHundred(subject *Node, rows []*syntax.Row) bool {
-	zeros, high := false, false
-	for _, row := range rows {
-		for _, key := range row.Keys {
-			for _, end := range []syntax.Node{key.A, key.B} {
-				if n, ok := end.(*syntax.Number); ok {
-					zeros, high = zeros || n.DoubleZero, high || n.Value >= 50 && n.Value < 100 || n.DoubleZero && end == key.B
-				}
-			}
-		}
-	}
+	zeros := slices.ContainsFunc(rows, func(row *syntax.Row) bool {
+		return slices.ContainsFunc(row.Keys, func(key syntax.Key) bool { return isDoubleZero(key.A) || isDoubleZero(key.B) })
+	})
 	if !zeros {
 		return false
 	}
@@ -60,24 +52,31 @@ func (f *frame) onHundred(subject *Node, rows []*syntax.Row) bool {
 		}
 		return true
 	})
-	return hundred || high && !others
+	return hundred || !others
 }
 
-func (f *frame) key(x syntax.Key, subject *Type, hundred bool) Key {
-	rolls := f.rolls
-	end := func(x syntax.Node, isLow bool) *Node {
-		if n, ok := x.(*syntax.Number); ok && n.DoubleZero && hundred && !isLow {
-			return f.number(100, n.Pos)
+func isDoubleZero(x syntax.Node) bool {
+	n, ok := x.(*syntax.Number)
+	return ok && n.DoubleZero
+}
+
+func (f *frame) key(x syntax.Key, chooser *Node, hundred bool) Key {
+	subject, rolls := chooser.Type, f.rolls
+	// A band from 00 to something under 100 belongs to dice read as 00 to 99.
+	high, highLiteral := x.B.(*syntax.Number)
+	fromZero := isDoubleZero(x.A) && highLiteral && !high.DoubleZero && high.Value < 100
+	end := func(x syntax.Node) *Node {
+		if isDoubleZero(x) && hundred && !fromZero {
+			return f.number(100, x.Position())
 		}
 		return f.expression(x)
 	}
-	key := Key{Pos: x.Pos, Op: x.Op, A: end(x.A, x.B != nil)}
+	key := Key{Pos: x.Pos, Op: x.Op, A: end(x.A)}
 	if x.B != nil {
-		key.B = end(x.B, false)
+		key.B = end(x.B)
 	}
 	errors := len(f.errors)
 	_, lowLiteral := x.A.(*syntax.Number)
-	_, highLiteral := x.B.(*syntax.Number)
 	switch {
 	case f.rolls > rolls:
 		f.errorf(x.Pos, "a row key cannot roll dice; roll first, and keep the result with `let`")
@@ -86,6 +85,8 @@ func (f *frame) key(x syntax.Key, subject *Type, hundred bool) Key {
 	case x.Op == ir.Eq:
 	case subject.Kind != Number && subject.Kind != Never:
 		f.mismatch(x.Pos, "this key is a band of numbers, but the rows are chosen by %s%s", subject, fix(numberType, subject))
+	case fromZero && hundred && chooser.Op == ir.Roll:
+		f.errorf(x.Pos, "on a d100, `00` is 100, so this range is reversed; start it at `01`, or for dice read as 00 to 99, roll `d100 - 1`")
 	case lowLiteral && highLiteral && key.A.Value.N > key.B.Value.N:
 		f.errorf(x.Pos, "this range is reversed, so it matches nothing; write the low end first: `%d..%d`", key.B.Value.N, key.A.Value.N)
 	default:
@@ -141,7 +142,7 @@ func (r *Rule) expandTable() (errs []*syntax.Error) {
 func (f *frame) table(rule *Rule) *Node {
 	table, name := rule.Decl.Table, "table `"+rule.Name+"`"
 	block := f.node(ir.Block, nil, rule.Pos)
-	body := f.branch
+	body := f.outcome
 	if table.Columns != nil {
 		column := f.column(block, table.Columns.Expr, name)
 		body = func(row syntax.Node) (*Node, bool) { return f.cell(row, column, table.Columns.Expr), false }
@@ -152,6 +153,12 @@ func (f *frame) table(rule *Rule) *Node {
 	f.giveBack(ret, match)
 	block.Args = append(block.Args, ret)
 	return block
+}
+
+// outcome checks a table's result, where an unknown word is most likely a label without its quotes.
+func (f *frame) outcome(x syntax.Node) (*Node, bool) {
+	f.labelLike, _ = x.(*syntax.Name)
+	return f.branch(x)
 }
 
 // column adds to block the statements that find a two-way table's column, and gives its place.
@@ -190,7 +197,7 @@ func (f *frame) cell(row syntax.Node, column *Node, columns syntax.Node) *Node {
 	for i := range cells.Items {
 		n.Table.Rows = append(n.Table.Rows, Row{pos, []Key{{Op: ir.Eq, A: f.number(int64(i+1), pos)}}})
 	}
-	f.branches(n, f.branch, cells.Items...)
+	f.branches(n, f.outcome, cells.Items...)
 	n.Type = f.unify(n.Args[1:], "the results in a row")
 	return n
 }

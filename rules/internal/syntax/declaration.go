@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tableodds/tableodds/rules/internal/spell"
 )
@@ -53,7 +54,7 @@ func (p *parser) declaration() {
 	failed := p.failed
 	switch word := p.tok; {
 	case p.acceptWord("param"):
-		name := p.name("a param")
+		name := p.declaredName("a param")
 		param := &Setting{At: name.At, Name: name.Text, Doc: doc, Broken: true}
 		p.file.Params = append(p.file.Params, param)
 		if !p.tok.is("=") {
@@ -63,13 +64,13 @@ func (p *parser) declaration() {
 		p.endItem()
 		param.Broken = p.failed > failed
 	case p.acceptWord("rule"), p.acceptWord("table"):
-		name := p.name("a " + word.text)
+		name := p.declaredName("a " + word.text)
 		rule := &Rule{At: name.At, Name: name.Text, Doc: doc, Broken: true}
 		p.file.Rules = append(p.file.Rules, rule)
 		p.rule(rule, word.text == "table")
 		rule.Broken = p.failed > failed
 	case p.acceptWord("variant"):
-		name := p.name("a variant")
+		name := p.declaredName("a variant")
 		variant := &Variant{At: name.At, Name: name.Text, Doc: doc, Broken: true}
 		p.file.Variants = append(p.file.Variants, variant)
 		p.braces("the variant's settings", func() { variant.Changes = append(variant.Changes, p.change()) })
@@ -94,6 +95,8 @@ func (p *parser) notDeclaration() {
 		p.unexpected("")
 	case t.is("}"):
 		p.fail(p.here().Pos, "this `}` closes nothing")
+	case t.is(","):
+		hint = "; each declaration has a line of its own"
 	case t.is("let"), t.kind == nameToken && p.peek().is("="):
 		hint = "; a value for the whole file is a `param`"
 	case t.kind == nameToken:
@@ -168,6 +171,8 @@ func (p *parser) rule(rule *Rule, isTable bool) {
 	p.depth--
 	if isTable {
 		rule.Table = p.table()
+	} else if p.tok.is("=", ":") {
+		p.fail(p.here().Pos, "what a rule does goes in braces, as in `rule %s { return 2d6 }`", rule.Name)
 	} else {
 		rule.Body = p.block()
 	}
@@ -217,6 +222,9 @@ func (p *parser) change() *Change {
 	change := &Change{At: name.At, Path: []string{name.Text}}
 	for p.accept(".") {
 		change.Path = append(change.Path, p.fieldName().Text)
+	}
+	if p.tok.is("+=", "-=", "*=") {
+		p.fail(p.here().Pos, "a variant gives a new value, which can name the old one: `%s = %[1]s %c …`", strings.Join(change.Path, "."), p.tok.text[0])
 	}
 	p.expect("=", "and the setting's new value")
 	change.Value = p.constant()

@@ -149,6 +149,7 @@ func (p *parser) roll(start cursor, count Node) Node {
 		p.fail(p.pos(c), decimalHint, "a decimal")
 	}
 	p.resume(c)
+	p.rollEnd = c
 	roll.Text = p.textFrom(start, maxQuoted)
 	return roll
 }

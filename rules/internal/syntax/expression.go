@@ -83,6 +83,10 @@ func (p *parser) binary(loosest int) Node {
 
 func (p *parser) unary() Node {
 	at := p.here()
+	if p.atPlusSign() {
+		p.next()
+		return p.number(at, "")
+	}
 	if !p.tok.is("-") {
 		return p.postfix()
 	}
@@ -91,6 +95,15 @@ func (p *parser) unary() Node {
 	}
 	defer p.leave(p.enter(p.inBrackets))
 	return &Unary{at, "-", p.unary()}
+}
+
+// atPlusSign reports whether a number starts here that is written as a bonus is: `+1`.
+func (p *parser) atPlusSign() bool {
+	if !p.tok.is("+") {
+		return false
+	}
+	after := p.peek()
+	return after.kind == numberToken && after.glued
 }
 
 func (p *parser) number(at At, sign string) Node {
@@ -212,7 +225,7 @@ func (p *parser) primary() Node {
 		p.leave(outer)
 		return &Match{at, subject, p.rows(p.expression)}
 	case t.firstOnRow && t.is("+", "*", "/", "and", "or"):
-		p.fail(at.Pos, "a line cannot start with `%s`; to carry on from the line above, put `%s` at the end of that line", t.text, t.text)
+		p.refuseCarryOn()
 	}
 	p.unexpected("a value")
 	return nil

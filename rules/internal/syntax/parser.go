@@ -15,6 +15,7 @@ type parser struct {
 	nesting
 	tok     token
 	lastEnd cursor // where the token before tok ended
+	rollEnd cursor // where the latest dice ended
 	file    *File
 	errors  []*Error
 	failed  int      // counts the errors, also those too alike to report
@@ -115,14 +116,7 @@ func (p *parser) unexpected(wanted string) {
 	case t.kind == labelToken:
 		found = "the label " + Quote(t.text)
 	}
-	hint := ""
-	switch {
-	case t.is("="):
-		hint = "; to compare two values, write `==`"
-	case t.kind == diceToken:
-		hint = "; a number of dice is glued to the d, as in `3d6` or `(attacks)d6`"
-	}
-	p.fail(pos, "expected %s, but found %s%s", wanted, found, hint)
+	p.fail(pos, "expected %s, but found %s%s", wanted, found, p.slipHint(wanted))
 }
 
 // startsItem reports whether the last token ended a statement or row, or opened a group of them.

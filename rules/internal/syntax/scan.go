@@ -212,6 +212,10 @@ func (s *scanner) symbol(start int) (kind, string, int) {
 		return symbolToken, "!=", start + 1
 	case '×':
 		return symbolToken, "*", start + 1
+	case '÷':
+		return symbolToken, "/", start + 1
+	case '?':
+		return badToken, "there is no `?`; a choice is written `if … then … else …`", start + 1
 	case '!':
 		return badToken, "write `not` instead of `!`; to explode dice, put it straight after them, as in `d6!`", start + 1
 	case '\'', '‘', '’':

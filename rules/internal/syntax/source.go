@@ -48,6 +48,7 @@ func Decode(name string, data []byte) (string, *Error) {
 	}
 	text := strings.TrimPrefix(string(fromUTF16(data)), "\ufeff")
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	text = withPlainLineEnds(text)
 	pos := ir.Pos{Line: 1, Column: 1}
 	for i, r := range text {
 		switch {
@@ -61,6 +62,28 @@ func Decode(name string, data []byte) (string, *Error) {
 		}
 	}
 	return text, nil
+}
+
+// withPlainLineEnds replaces the line breaks of word processors, except inside a label. Left as
+// spaces, they would let a comment swallow what looks like the next line.
+func withPlainLineEnds(text string) string {
+	const breaks = "\v\u0085\u2028\u2029"
+	if !strings.ContainsAny(text, breaks) || !utf8.ValidString(text) {
+		return text
+	}
+	s := scanner{text: []rune(text)}
+	for i, inComment := 0, false; i < len(s.text); i++ {
+		switch r := s.text[i]; {
+		case r == '\n' || strings.ContainsRune(breaks, r):
+			s.text[i], inComment = '\n', false
+		case r == '#':
+			inComment = true
+		case isQuote(r) && !inComment:
+			_, _, end := s.label(i)
+			i = end - 1
+		}
+	}
+	return string(s.text)
 }
 
 // fromUTF16 converts data if it has UTF-16's byte-order mark or, lacking one, starts with a zero

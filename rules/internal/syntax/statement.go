@@ -23,6 +23,9 @@ func (p *parser) statement() Node {
 	case p.accept("while"):
 		return &Loop{at, ir.While, nil, p.expression(), p.block()}
 	case p.accept("repeat"):
+		if p.tok.is("{") {
+			p.fail(at.Pos, "`repeat` needs a number of turns, as in `repeat 3 { … }`; to go on until a `break`, write `while true { … }`")
+		}
 		return &Loop{at, ir.Repeat, nil, p.expression(), p.block()}
 	case p.accept("for"):
 		name := p.name("a variable")
@@ -43,6 +46,8 @@ func (p *parser) statement() Node {
 		return &Match{at, p.expression(), p.rows(p.rowStatement)}
 	case p.tok.is("else"):
 		p.fail(at.Pos, "this `else` has no `if` before it")
+	case p.tok.firstOnRow && !p.startsItem() && p.tok.is("+", "-", "%", "..", "==", "!=", "<", "<=", ">", ">=", "in", "of"):
+		p.refuseCarryOn()
 	}
 	x := p.expression()
 	if p.continues("=", "+=", "-=", "*=") {
@@ -132,7 +137,9 @@ func (p *parser) rows(body func() Node) []*Row {
 				row.Keys = append(row.Keys, p.key())
 			}
 		}
-		if p.tok.is("+", "*", "/") {
+		if p.tok.is("+") && p.peek().kind == labelToken {
+			p.next() // a key such as `4+`, without its colon
+		} else if p.tok.is("+", "*", "/") {
 			p.fail(p.here().Pos, "a sum in a row key goes in brackets, as in `(risk + 1)..5`")
 		}
 		p.expect(":", "after the row's key")
@@ -170,7 +177,7 @@ func (p *parser) key() Key {
 }
 
 func (p *parser) keyValue() Node {
-	if p.tok.kind == endToken || p.tok.kind == symbolToken && !p.tok.is("(", "-", "true", "false") {
+	if p.tok.kind == endToken || p.tok.kind == symbolToken && !p.tok.is("(", "-", "true", "false") && !p.atPlusSign() {
 		p.unexpected("a row key, such as `3`, `2-5`, `11+`, `<= 2`, `\"killed\"` or `else`")
 	}
 	p.inKey = true

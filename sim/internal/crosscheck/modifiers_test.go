@@ -3,7 +3,18 @@ package crosscheck
 import (
 	"math"
 	"testing"
+
+	"github.com/tableodds/tableodds/sim/internal/fast"
 )
+
+func TestCompoundingAddsNoDiceToTheLimit(t *testing.T) {
+	if _, err := playFast(lower(t, inMain("return 100000d6!!"), "main"), 2, fast.Tuning{}); err != nil {
+		t.Error(err)
+	}
+	if _, err := playFast(lower(t, inMain("return 100000d6!"), "main"), 2, fast.Tuning{}); err == nil {
+		t.Error("a pool grew past the limit")
+	}
+}
 
 func TestBothRerollsAndBothExplosions(t *testing.T) {
 	for roll, want := range map[string]float64{

@@ -229,14 +229,14 @@ func (p *Pool) Roll(n *ir.Node, stream *rng.Stream, faces []int64) (total int64,
 	for left := p.Count; left > 0; left-- {
 		face := p.roll(stream)
 		if p.Explode.has(face) {
-			left++
-			if thrown++; thrown > ir.MaxItems {
+			if left, thrown = left+1, thrown+1; int64(len(faces))+left > ir.MaxItems {
 				return 0, faces, thrown, n.Fault(ir.TooManyDice, 0, 0)
 			}
 		}
 		die := face
 		for p.Compound.has(face) {
-			if thrown++; thrown > ir.MaxItems {
+			// These throws add no dice to the pool, so only a roll that runs away is stopped.
+			if thrown++; thrown > ir.DefaultMaxSteps {
 				return 0, faces, thrown, n.Fault(ir.TooManyDice, 0, 0)
 			}
 			face = p.roll(stream)
