@@ -126,10 +126,18 @@ func (p *plan) layOut() {
 		}
 	}
 	cuts, edges := map[*prob.Dist][]uint64{}, make([]int32, 0, len(g.Edges))
-	for i := range p.stops {
+	for i := len(p.stops) - 1; i >= 0; i-- {
 		s := &p.stops[i]
 		if s.kind != graph.Draws {
 			continue
+		}
+		// A step into a region is no help if it only leads to a hand-off: compiled code
+		// may have a table for the region, but must come to it from the outside.
+		if next := g.Next(s.state); len(next) == 1 {
+			if kind := p.stops[places[next[0]]].kind; kind == graph.Open || kind == graph.Stuck {
+				s.kind = graph.Open
+				continue
+			}
 		}
 		odds, first := g.States[s.state].Odds, len(edges)
 		if cuts[odds] == nil {
