@@ -15,7 +15,7 @@ func (p *parser) slipHint(wanted string) string {
 		return "; to compare two values, write `==`"
 	case t.is(",") && wanted == "`)`":
 		return "; a list goes in square brackets, as in `[1, 2]`"
-	case t.is("+") && t.glued && p.char(t.start.offset-1) == '+':
+	case t.is("+") && t.start.offset > 0 && p.char(t.start.offset-1) == '+':
 		return "; to add one, write `+= 1`"
 	case t.is("or") && strings.HasPrefix(wanted, "`:`"):
 		return "; write the key as in `4+`, `<= 2` or `1, 6`"
