@@ -13,6 +13,7 @@ import (
 
 var (
 	programs     = flag.Int("programs", 200, "how many generated programs to check")
+	each         = flag.Int64("each", 2500, "the trials of each generated program on each path of the fast engine")
 	firstProgram = flag.Int("first", 0, "the seed of the first generated program")
 )
 
@@ -46,7 +47,7 @@ func checkGenerated(t *testing.T, seed int) verdict {
 			t.Errorf("program %d: panic: %v\n%s\n%s", seed, r, text, debug.Stack())
 		}
 	}()
-	result, err := agree(lower(t, text, randomrule.Main), 1000, 2500)
+	result, err := agree(lower(t, text, randomrule.Main), *each*2/5, *each)
 	if err != nil {
 		t.Errorf("program %d: %v\n%s", seed, err, text)
 	}
