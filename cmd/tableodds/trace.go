@@ -27,7 +27,10 @@ Another --seed gives another trial.`,
 			q.oneCaseFlags()
 			q.trialFlags("trials to search for one that fits")
 			// These are taken so that the flags of a run can be reused, and change nothing.
-			flags.Lookup("workers").Hidden, flags.Lookup("engine").Hidden = true, true
+			exact := flags.Bool("exact", false, "")
+			for _, name := range []string{"workers", "engine", "exact"} {
+				flags.Lookup(name).Hidden = true
+			}
 			o := newOutput(flags)
 			return func(ctx context.Context, c *console, targets []string) error {
 				if err := o.check(c, targets); err != nil {
@@ -37,7 +40,7 @@ Another --seed gives another trial.`,
 				if err != nil {
 					return err
 				}
-				if q.options.Engine == sim.Fast {
+				if q.options.Engine == sim.Fast || *exact {
 					c.note("note: a trace is always played on the plain engine, which rolls every die")
 				}
 				trial, err := sim.Trace(ctx, subject, *where, q.settled(c, targets))
