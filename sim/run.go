@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -129,7 +130,19 @@ func fulfil(ctx context.Context, orders []order, opts Options) ([]reply, error) 
 			opts.Progress(Progress{cases / float64(max(1, len(orders))), trials, finished, len(orders)})
 		}
 	}
+	defer runtime.KeepAlive(headroom(len(orders)))
 	return replies, run.Do(ctx)
+}
+
+// headroom is memory that is held but never touched, so that the collector lets as much
+// garbage gather. Small cases make much and keep little, so it would otherwise run
+// nonstop and take a core from the workers. GOGC would do too, but is the host program's to set.
+func headroom(cases int) []byte {
+	const manyCases, perCore, most = 1000, 24 << 20, 192 << 20
+	if cases < manyCases {
+		return nil
+	}
+	return make([]byte, min(runtime.GOMAXPROCS(0)*perCore, most))
 }
 
 // A caseRun is an order on its way to a reply.

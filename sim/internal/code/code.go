@@ -22,7 +22,7 @@ type Code struct {
 	Bounded bool         // there is no while loop, call or explosion
 
 	live  *liveness
-	saved map[int32][]Slot
+	saved [][]Slot // by the place of a Call
 }
 
 // A Slot holds one word, or one list. A list keeps its items end to end, each as

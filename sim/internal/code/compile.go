@@ -99,7 +99,15 @@ type compiler struct {
 
 func (c *compiler) emit(in Instr) {
 	in.Writes(func(s Slot) { c.slots[s].written = len(c.instrs) })
-	c.instrs = append(c.instrs, in)
+	c.instrs = append(roomy(c.instrs), in)
+}
+
+// roomy doubles a slice that is full. Append grows a long one by a quarter, and so copies it far more often.
+func roomy[T any](s []T) []T {
+	if len(s) < cap(s) {
+		return s
+	}
+	return slices.Grow(s, max(len(s), 16))
 }
 
 // produce emits an instruction whose D is a new word.
@@ -118,7 +126,7 @@ func (c *compiler) produceList(in Instr, t *ir.Type) Slot {
 }
 
 func (c *compiler) newSlot(info SlotInfo) Slot {
-	c.slots = append(c.slots, slot{SlotInfo: info, written: -1})
+	c.slots = append(roomy(c.slots), slot{SlotInfo: info, written: -1})
 	return Slot(len(c.slots) - 1)
 }
 
@@ -224,10 +232,14 @@ func (c *compiler) call(n *ir.Node) (result value) {
 	args, callee := c.operands(n.Args), c.ofFunc(n.Index)
 	depth := c.frame.depth + 1
 	fits := callee.size <= inlineSmall || len(c.instrs)+callee.size <= inlineTotal
+	if !callee.recursive && !callee.emitted { // its first copy is needed in any case
+		fits = true
+	}
 	if callee.recursive {
 		fits = fits && !c.inFunction && callee.inlining < recursiveCopies && callee.size <= inlineRecursive
 	}
 	if depth == 0 || fits && depth <= inlineDepth {
+		callee.emitted = true
 		callee.inlining++
 		c.fused(callee.effects, func() { result = c.body(n.Index, args, depth) })
 		callee.inlining--

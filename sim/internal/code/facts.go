@@ -22,6 +22,7 @@ type funcFacts struct {
 	nodeFacts
 	done      bool
 	recursive bool     // every cycle of calls has one that is
+	emitted   bool     // there is an inlined copy of it
 	inlining  int      // copies of it round the code being emitted
 	returns   int      // Return statements
 	changed   [][]bool // by local and slot: assigned after its declaration

@@ -237,7 +237,9 @@ func (c *Code) renumber() {
 
 // prepareCalls notes what each call must keep, and marks those that need keep nothing.
 func (c *Code) prepareCalls(tailCalls bool) {
-	c.saved = map[int32][]Slot{}
+	if slices.ContainsFunc(c.Instrs, func(in Instr) bool { return in.Op == Call }) {
+		c.saved = make([][]Slot, len(c.Instrs))
+	}
 	for pc := range int32(len(c.Instrs)) {
 		call := &c.Instrs[pc]
 		if call.Op != Call {

@@ -61,7 +61,7 @@ func findBlocks(c *Code) (blocks []block, blockAt []int32) {
 	blockAt = make([]int32, len(c.Instrs))
 	for pc := range int32(len(c.Instrs)) {
 		if leads[pc] {
-			blocks = append(blocks, block{span: span{from: 2 * pc}})
+			blocks = append(roomy(blocks), block{span: span{from: 2 * pc}})
 		}
 		blockAt[pc] = int32(len(blocks) - 1)
 		blocks[blockAt[pc]].to = 2*pc + 1

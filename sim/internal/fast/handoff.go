@@ -23,12 +23,13 @@ func (p *player) handOff(state int32, trials int64) error {
 	m := p.machine
 	m.Context = p.ctx
 	var program *native.Program
+	weight := int64(1 + min(len(p.graph.Code.Instrs)/50, 20)) // long code is work even where it takes no steps
 	start, values, slots := p.graph.Values(state)
 	for range trials {
 		if p.ended%64 == 0 && p.ctx.Err() != nil {
 			return p.ctx.Err()
 		}
-		if program == nil && p.handedOff+trials > warmUp {
+		if program == nil && p.handedOff+trials*weight > warmUp {
 			program = p.native()
 		}
 		m.Load(values, slots)
@@ -38,7 +39,7 @@ func (p *player) handOff(state int32, trials int64) error {
 			pc, stop = program.Run(m, start)
 		} else {
 			pc, stop = m.Run(start)
-			p.handedOff += 1 + m.Steps()
+			p.handedOff += weight + m.Steps()
 		}
 		switch stop {
 		case machine.Finished:
