@@ -43,9 +43,31 @@ func (b *bench) workers() error {
 			return err
 		}
 	}
-	if err := compare("sweep of 10,000 cases", b.scaled(sweepTrials), b.sweep(100, 1), b.sweep(100, 2)); err != nil {
+	if err := t.print(); err != nil {
 		return err
 	}
+	return b.manyCases()
+}
+
+// manyCases sets no target for the speed-up: building a case makes garbage, and one
+// worker already has the second core to collect it.
+func (b *bench) manyCases() error {
+	trials := b.scaled(sweepTrials)
+	alone, together, err := b.pair(b.sweep(100, 1), trials, b.sweep(100, 2), trials)
+	if err != nil {
+		return err
+	}
+	before := processorSeconds()
+	start := time.Now()
+	if err := b.sweep(100, 2)(trials); err != nil {
+		return err
+	}
+	busy := "not measured on this system"
+	if used := processorSeconds() - before; used > 0 {
+		busy = b.atLeast(used/time.Since(start).Seconds(), 1.8, digits)
+	}
+	t := b.table("A sweep of 10,000 small cases", "trials a case", "one worker", "two", "speed-up", "cores busy with two")
+	t.row(count(float64(trials)), duration(alone), duration(together), times(alone/together), busy)
 	return t.print()
 }
 

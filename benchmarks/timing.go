@@ -2,7 +2,7 @@ package main
 
 import (
 	"math"
-	"runtime"
+	"runtime/debug"
 	"time"
 
 	"github.com/tableodds/tableodds/sim"
@@ -51,7 +51,7 @@ func (b *bench) best(timed func() (float64, error)) (float64, error) {
 }
 
 func (j job) once(trials int64) (seconds float64, err error) {
-	runtime.GC()
+	debug.FreeOSMemory() // or a small job would reuse the last one's memory, while a large one pays for its own
 	start := time.Now()
 	err = j(trials)
 	return time.Since(start).Seconds(), err
