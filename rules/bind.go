@@ -123,9 +123,14 @@ func (r *Rule) bind(changes []*check.Change) *binding {
 		b.Settings = append(b.Settings, r.unhide(b.param(param), param.Param))
 	}
 	b.Assumptions = append(assumed(b.Settings), b.assumedDefaults(defaults)...)
+	inSpans := slices.Clone(b.env.Reached[len(b.reached):])
 	for _, param := range b.plan.Changed {
-		if !slices.Contains(b.reached, param) {
-			b.param(param) // for its `within`
+		if slices.Contains(b.reached, param) {
+			continue
+		}
+		// Every change is held to its `within`, but is in force only if another's `within` names it.
+		if setting := b.param(param); slices.Contains(inSpans, param) {
+			b.Settings = append(b.Settings, r.unhide(setting, param.Param))
 		}
 	}
 	if b.faults, b.work = b.env.Faults, b.env.Work; b.faults != nil || b.refused != nil || len(changes) == 0 || b.env.Tables == 0 {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 
@@ -238,6 +239,39 @@ func TestSweep(t *testing.T) {
 		_, err := sweep.Run(t.Context(), Options{Trials: 10})
 		wantError(t, err, want)
 	}
+}
+
+func TestSettingsThatOtherSettingsBringIn(t *testing.T) {
+	const swapped = "param bite = 1 within 1..3\nparam chart = mild\nrule r { return chart() }\nrule mild { return 0 }\nrule harsh { return bite }"
+	const bounded = "param cap = 2\nrule r(n = 1 within 1..cap) { return n }"
+	for _, test := range []struct {
+		source, set string
+		over        []string
+		want        []float64
+	}{
+		{swapped, "chart=harsh bite=3", nil, []float64{3, 0, 3}},
+		{swapped, "bite=3", []string{"chart=mild,harsh"}, []float64{0, 3, 0, 0, 3, 3}},
+		{swapped, "chart=harsh", []string{"bite"}, []float64{1, 2, 3, 0, 1, 2, 3}},
+		{bounded, "cap=9 n=9", nil, []float64{9}},
+		{bounded, "cap=4", []string{"n"}, []float64{1, 2, 3, 4}},
+	} {
+		sweep := Sweep{Rules: open(test.source), Over: test.over}
+		for text := range strings.FieldsSeq(test.set) {
+			name, value, _ := strings.Cut(text, "=")
+			sweep.Set = append(sweep.Set, rules.Assignment{Name: name, Value: value})
+		}
+		var got []float64
+		for _, r := range runSweep(t, sweep, Options{Exact: true, Figures: []string{"mean(result)"}}).Results {
+			got = append(got, r.Figures[0].Value)
+		}
+		if !reflect.DeepEqual(got, test.want) {
+			t.Errorf("with %s over %v the results are %v, want %v", test.set, test.over, got, test.want)
+		}
+	}
+	_, err := Sweep{Rules: open(swapped)[:1], Set: []rules.Assignment{{Name: "bite", Value: "3"}}}.Cases()
+	wantError(t, err, "`r` does not depend on the param `bite`")
+	_, err = Sweep{Rules: open(bounded), Set: []rules.Assignment{{Name: "cap", Value: "9"}, {Name: "n", Value: "10"}}}.Cases()
+	wantError(t, err, "within 1..9")
 }
 
 func TestAssumptionsOfCalledRulesAreRecorded(t *testing.T) {

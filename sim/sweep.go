@@ -71,9 +71,19 @@ func checkSpans(spans []string, set []rules.Assignment) error {
 	return nil
 }
 
-func readDimension(rule *rules.Rule, text string) (dimension, error) {
+// readDimension takes a bare name's span from the case, as other settings can change it.
+func readDimension(c *rules.Case, text string) (dimension, error) {
 	name, span := splitSpan(text)
-	values, err := rule.Sweep(name, span)
+	var values []rules.Value
+	var err error
+	switch setting, _ := c.Setting(name); {
+	case span != "" || setting.Within == nil:
+		values, err = c.Rule.Sweep(name, span)
+	case setting.Within.Values != nil:
+		values = setting.Within.Values
+	default:
+		values, err = c.Rule.Sweep(name, setting.Within.String())
+	}
 	if err == nil && len(values) == 0 {
 		err = usagef("%q has no values; put a range's low end first", text)
 	}
@@ -117,35 +127,6 @@ func (o order) with(settings Settings) order {
 
 var errTooManyCases = &UsageError{"too many cases: the limit is 100,000 in a sweep; narrow the ranges, or list fewer values, as in risk=1,3,5"}
 
-// takers notes which of the things asked for some rule has.
-type takers struct {
-	taken    map[string]bool
-	asked    []string
-	refusals map[string]error
-}
-
-// offer records a rule's answer. It passes on any error but that of a name the rule does not have.
-func (t *takers) offer(what string, err error) (taken bool, _ error) {
-	if setting, ok := errors.AsType[*rules.SettingError](err); ok && setting.Unknown {
-		if t.refusals[what] == nil {
-			t.asked = append(t.asked, what)
-		}
-		t.refusals[what] = moreHelpful(t.refusals[what], err)
-		return false, nil
-	}
-	t.taken[what] = true
-	return err == nil, err
-}
-
-// moreHelpful chooses between two rules' refusals of one name: the earlier, unless only the later can suggest what was meant.
-func moreHelpful(earlier, later error) error {
-	suggests := func(err error) bool { return strings.Contains(err.Error(), "did you mean") }
-	if earlier == nil || !suggests(earlier) && suggests(later) {
-		return later
-	}
-	return earlier
-}
-
 func (s Sweep) orders() ([]order, error) {
 	if err := checkSpans(s.Over, s.Set); err != nil {
 		return nil, err
@@ -177,24 +158,33 @@ func (s Sweep) orders() ([]order, error) {
 
 // forRule returns an order for each of the rule's variants, and the dimensions to cross them with.
 func (s Sweep) forRule(rule *rules.Rule, takers *takers) (bases []order, dimensions []dimension, err error) {
-	var set []rules.Assignment
-	for _, a := range s.Set {
-		_, err := rule.Setting(a.Name)
-		if taken, err := takers.offer("setting "+a.Name, err); err != nil {
-			return nil, nil, err
-		} else if taken {
-			set = append(set, a)
+	offered, variants := offerTo(rule, s.Set), s.variantsOf(rule)
+	start := &rules.Case{Rule: rule}
+	if len(s.Over) > 0 {
+		if c, err := rule.Bind(variants[0], offered.set...); err == nil {
+			start = c
 		}
 	}
 	for _, text := range s.Over {
-		d, err := readDimension(rule, text)
+		d, err := readDimension(start, text)
 		if taken, err := takers.offer("setting "+d.name, err); err != nil {
 			return nil, nil, err
 		} else if taken {
 			dimensions = append(dimensions, d)
 		}
 	}
-	for _, variant := range s.variantsOf(rule) {
+	if err := offered.lookForUses(variants, dimensions); err != nil {
+		return nil, nil, err
+	}
+	var set []rules.Assignment
+	for _, a := range s.Set {
+		if taken, err := takers.offer("setting "+a.Name, offered.refusals[a.Name]); err != nil {
+			return nil, nil, err
+		} else if taken {
+			set = append(set, a)
+		}
+	}
+	for _, variant := range variants {
 		base := order{rule: rule, variant: variant, set: set}
 		// Binding the first case finds a bad name or value before any trial is played.
 		// A fault in the rules is left for the run, which says which case has it.

@@ -94,7 +94,7 @@ func newTuner(c *rules.Case, vary, goalTexts []string, opts Options) (*tuner, er
 	var dimensions []dimension
 	var changes []map[string]float64
 	for _, text := range vary {
-		d, err := readDimension(c.Rule, text)
+		d, err := readDimension(c, text)
 		if err != nil {
 			return nil, err
 		}
