@@ -14,10 +14,12 @@ import (
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"github.com/tableodds/tableodds/reports/internal/browsertest"
 )
 
 func TestBrowser(t *testing.T) {
-	chromium := startBrowser(t)
+	chromium := browsertest.Start(t)
 	for _, test := range []struct {
 		name string
 		run  func(*testing.T, context.Context)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"os"
-	"os/exec"
 	"strconv"
 	"strings"
 	"testing"
@@ -15,45 +13,6 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
-
-// startBrowser starts headless Chromium, or skips the test if there is none.
-func startBrowser(t *testing.T) context.Context {
-	path := os.Getenv("TABLEODDS_BROWSER")
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "chrome"} {
-		if path == "" {
-			path, _ = exec.LookPath(name)
-		}
-	}
-	if path == "" {
-		const advice = "no browser: put chromium on PATH, or name one in TABLEODDS_BROWSER"
-		if os.Getenv("TABLEODDS_REQUIRE_BROWSER") == "1" {
-			t.Fatal(advice)
-		}
-		fmt.Println("workbench: skipping the browser tests;", advice)
-		t.Skip(advice)
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(path),
-		chromedp.DisableGPU,
-		chromedp.StartTimeout(patience),
-		chromedp.Flag("disable-quic", true),
-		chromedp.Flag("disable-background-networking", true),
-		chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("disable-sync", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium does not start as root without it
-	)
-	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
-	browser, stop := chromedp.NewContext(allocator)
-	t.Cleanup(func() {
-		chromedp.Cancel(browser)
-		stop()
-		stopAllocator()
-	})
-	if err := chromedp.Do(browser); err != nil {
-		t.Fatal(err)
-	}
-	return browser
-}
 
 // A tab is the page of a site, driven by real key presses and clicks.
 type tab struct {
