@@ -4,7 +4,7 @@
 // holds the draft and the choices, so the server keeps no session: each request
 // carries a whole question, which internal/study answers with the same sim and
 // reports calls as the command line. Odds sharpen because the page asks again
-// with more trials. The routes under /api/ are for that page alone, and change with it.
+// with more trials. The routes under /api/ serve that page.
 //
 // Three small packages stand between a request and the machine: internal/guard
 // (who may ask), internal/folder (which files) and internal/jobs (how much work).
