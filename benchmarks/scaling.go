@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"runtime"
 	"strings"
 	"time"
@@ -35,7 +36,7 @@ func (b *bench) workers() error {
 	}
 	for _, w := range b.chosen(allWorkloads()) {
 		one, two := b.engine(w.target, sim.Fast, 1), b.engine(w.target, sim.Fast, 2)
-		trials, err := b.trialsLasting(one, time.Second)
+		trials, err := b.trialsLasting(one, 2*time.Second)
 		if err != nil {
 			return err
 		}
@@ -71,13 +72,21 @@ func (b *bench) manyCases() error {
 	return t.print()
 }
 
+// pair is the best seconds of two jobs, timed in turn so that a slow spell of the machine falls on both.
 func (b *bench) pair(first job, firstTrials int64, second job, secondTrials int64) (float64, float64, error) {
-	firstSeconds, err := b.seconds(first, firstTrials)
-	if err != nil {
-		return 0, 0, err
+	firstBest, secondBest := math.Inf(1), math.Inf(1)
+	for range b.repeats {
+		firstSeconds, err := first.once(firstTrials)
+		if err != nil {
+			return 0, 0, err
+		}
+		secondSeconds, err := second.once(secondTrials)
+		if err != nil {
+			return 0, 0, err
+		}
+		firstBest, secondBest = min(firstBest, firstSeconds), min(secondBest, secondSeconds)
 	}
-	secondSeconds, err := b.seconds(second, secondTrials)
-	return firstSeconds, secondSeconds, err
+	return firstBest, secondBest, nil
 }
 
 func (b *bench) growth() error {
