@@ -1,8 +1,8 @@
 package main
 
 import (
+	"errors"
 	"fmt"
-	"math"
 	"runtime"
 	"strings"
 	"time"
@@ -26,23 +26,18 @@ func (b *bench) workers() error {
 		fmt.Fprintln(b.out, "\nTwo workers against one: not measured, as there is only one core.")
 		return nil
 	}
-	t := b.table("Two workers against one, on the fast engine", "workload", "trials", "one", "two", "speed-up")
-	compare := func(name string, trials int64, one, two job) error {
-		alone, together, err := b.pair(one, trials, two, trials)
-		if err == nil {
-			t.row(name, count(float64(trials)), duration(alone), duration(together), b.atLeast(alone/together, 1.8, times))
-		}
-		return err
-	}
+	t := b.table("Two workers against one, on the fast engine", "workload", "trials", "one", "two", "speed-up", "ceiling")
 	for _, w := range b.chosen(allWorkloads()) {
 		one, two := b.engine(w.target, sim.Fast, 1), b.engine(w.target, sim.Fast, 2)
 		trials, err := b.trialsLasting(one, 2*time.Second)
 		if err != nil {
 			return err
 		}
-		if err := compare(w.name, trials, one, two); err != nil {
+		took, err := b.inTurn(task{one, trials}, task{two, trials}, task{one.sideBySide, trials})
+		if err != nil {
 			return err
 		}
+		t.row(w.name, count(float64(trials)), duration(took[0]), duration(took[1]), b.atLeast(took[0]/took[1], 1.8, times), times(took[0]/took[2]))
 	}
 	if err := t.print(); err != nil {
 		return err
@@ -54,7 +49,7 @@ func (b *bench) workers() error {
 // worker already has the second core to collect it.
 func (b *bench) manyCases() error {
 	trials := b.scaled(sweepTrials)
-	alone, together, err := b.pair(b.sweep(100, 1), trials, b.sweep(100, 2), trials)
+	took, err := b.inTurn(task{b.sweep(100, 1), trials}, task{b.sweep(100, 2), trials})
 	if err != nil {
 		return err
 	}
@@ -68,25 +63,15 @@ func (b *bench) manyCases() error {
 		busy = b.atLeast(used/time.Since(start).Seconds(), 1.8, digits)
 	}
 	t := b.table("A sweep of 10,000 small cases", "trials a case", "one worker", "two", "speed-up", "cores busy with two")
-	t.row(count(float64(trials)), duration(alone), duration(together), times(alone/together), busy)
+	t.row(count(float64(trials)), duration(took[0]), duration(took[1]), times(took[0]/took[1]), busy)
 	return t.print()
 }
 
-// pair is the best seconds of two jobs, timed in turn so that a slow spell of the machine falls on both.
-func (b *bench) pair(first job, firstTrials int64, second job, secondTrials int64) (float64, float64, error) {
-	firstBest, secondBest := math.Inf(1), math.Inf(1)
-	for range b.repeats {
-		firstSeconds, err := first.once(firstTrials)
-		if err != nil {
-			return 0, 0, err
-		}
-		secondSeconds, err := second.once(secondTrials)
-		if err != nil {
-			return 0, 0, err
-		}
-		firstBest, secondBest = min(firstBest, firstSeconds), min(secondBest, secondSeconds)
-	}
-	return firstBest, secondBest, nil
+// sideBySide plays half the trials in each of two runs that share nothing, to show what the machine allows.
+func (j job) sideBySide(trials int64) error {
+	other := make(chan error)
+	go func() { other <- j(trials / 2) }()
+	return errors.Join(j(trials/2), <-other)
 }
 
 func (b *bench) growth() error {
@@ -101,11 +86,11 @@ func (b *bench) growth() error {
 		{"cases: 1,000 to 10,000", b.sweep(10, 1), b.sweep(100, 1), sweepTrials, sweepTrials},
 		{"file: 95 kB to 950 kB", b.longFile(95_000), b.longFile(950_000), 1000, 1000},
 	} {
-		before, after, err := b.pair(g.small, b.scaled(g.smallTrials), g.large, b.scaled(g.largeTrials))
+		took, err := b.inTurn(task{g.small, b.scaled(g.smallTrials)}, task{g.large, b.scaled(g.largeTrials)})
 		if err != nil {
 			return err
 		}
-		t.row(g.name, duration(before), duration(after), b.under(after/before, 12, times))
+		t.row(g.name, duration(took[0]), duration(took[1]), b.under(took[1]/took[0], 12, times))
 	}
 	return t.print()
 }

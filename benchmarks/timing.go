@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/tableodds/tableodds/sim"
@@ -59,6 +60,27 @@ func (j job) once(trials int64) (seconds float64, err error) {
 
 func (b *bench) seconds(j job, trials int64) (float64, error) {
 	return b.best(func() (float64, error) { return j.once(trials) })
+}
+
+// A task is a job and its trials.
+type task struct {
+	job
+	trials int64
+}
+
+// inTurn is the best seconds of each task, timed in turn so that a slow spell of the machine falls on all.
+func (b *bench) inTurn(tasks ...task) ([]float64, error) {
+	best := slices.Repeat([]float64{math.Inf(1)}, len(tasks))
+	for range b.repeats {
+		for i, t := range tasks {
+			seconds, err := t.once(t.trials)
+			if err != nil {
+				return nil, err
+			}
+			best[i] = min(best[i], seconds)
+		}
+	}
+	return best, nil
 }
 
 // rate is trials a second, over just so many.
