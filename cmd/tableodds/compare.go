@@ -157,7 +157,7 @@ func (q *question) follow(s *sim.Sweep, saved *sim.Results) string {
 	}
 	given := slices.Concat(q.set, q.over)
 	wanted := func(name string) bool {
-		has := func(r *rules.Rule) bool { _, err := r.Setting(name); return err == nil }
+		has := func(r *rules.Rule) bool { return uses(r, name, saved) }
 		return slices.ContainsFunc(s.Rules, has) && !slices.ContainsFunc(given, func(flag string) bool { return overlaps(flag, name) })
 	}
 	var taken []string
@@ -184,6 +184,25 @@ func (q *question) follow(s *sim.Sweep, saved *sim.Results) string {
 		}
 	}
 	return strings.Join(taken, " ")
+}
+
+// uses reports whether a rule has a setting, if only under a saved case's other settings.
+func uses(rule *rules.Rule, name string, saved *sim.Results) bool {
+	if _, err := rule.Setting(name); err == nil {
+		return true
+	}
+	return slices.ContainsFunc(saved.Results, func(r *sim.Result) bool {
+		var set []rules.Assignment
+		for _, s := range slices.Concat(r.Set, r.Swept) {
+			set = append(set, rules.Assignment{Name: s.Name, Value: s.Value.String()})
+		}
+		c, err := rule.Bind(r.Variant, set...)
+		if err != nil {
+			return false
+		}
+		_, inForce := c.Setting(name)
+		return inForce
+	})
 }
 
 // valuesUsed gathers the settings that a run set or swept, each with its values, in order of first appearance.

@@ -10,7 +10,7 @@ import (
 	"github.com/tableodds/tableodds/sim"
 )
 
-// The large workloads are played in compiled code, and have odds that counting gives.
+// Two of the large workloads have odds that counting gives.
 func TestManyTrialsOfLargeRules(t *testing.T) {
 	const file = "../../benchmarks/workloads/large.odds:"
 	options := sim.Options{Seed: 7, Trials: *trials}
