@@ -192,11 +192,7 @@ func uses(rule *rules.Rule, name string, saved *sim.Results) bool {
 		return true
 	}
 	return slices.ContainsFunc(saved.Results, func(r *sim.Result) bool {
-		var set []rules.Assignment
-		for _, s := range slices.Concat(r.Set, r.Swept) {
-			set = append(set, rules.Assignment{Name: s.Name, Value: s.Value.String()})
-		}
-		c, err := rule.Bind(r.Variant, set...)
+		c, err := rule.Bind(r.Variant, assignments(r)...)
 		if err != nil {
 			return false
 		}
@@ -209,16 +205,24 @@ func uses(rule *rules.Rule, name string, saved *sim.Results) bool {
 func valuesUsed(saved *sim.Results) (names []string, values map[string][]string) {
 	values, seen := map[string][]string{}, map[rules.Assignment]bool{}
 	for _, r := range saved.Results {
-		for _, s := range slices.Concat(r.Set, r.Swept) {
-			if values[s.Name] == nil {
-				names = append(names, s.Name)
+		for _, a := range assignments(r) {
+			if values[a.Name] == nil {
+				names = append(names, a.Name)
 			}
-			if a := (rules.Assignment{Name: s.Name, Value: s.Value.String()}); !seen[a] {
-				seen[a], values[s.Name] = true, append(values[s.Name], a.Value)
+			if !seen[a] {
+				seen[a], values[a.Name] = true, append(values[a.Name], a.Value)
 			}
 		}
 	}
 	return names, values
+}
+
+// assignments gives what a saved case set or swept.
+func assignments(r *sim.Result) (set []rules.Assignment) {
+	for _, s := range slices.Concat(r.Set, r.Swept) {
+		set = append(set, rules.Assignment{Name: s.Name, Value: s.Value.String()})
+	}
+	return set
 }
 
 // overlaps reports whether the value of a --set or --sweep is about a setting, a field of it, or the record that holds it.

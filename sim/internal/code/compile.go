@@ -231,10 +231,8 @@ func (c *compiler) declare(local int, v value) {
 func (c *compiler) call(n *ir.Node) (result value) {
 	args, callee := c.operands(n.Args), c.ofFunc(n.Index)
 	depth := c.frame.depth + 1
-	fits := callee.size <= inlineSmall || len(c.instrs)+callee.size <= inlineTotal
-	if !callee.recursive && !callee.emitted { // its first copy is needed in any case
-		fits = true
-	}
+	firstCopy := !callee.recursive && !callee.emitted // needed in any case
+	fits := firstCopy || callee.size <= inlineSmall || len(c.instrs)+callee.size <= inlineTotal
 	if callee.recursive {
 		fits = fits && !c.inFunction && callee.inlining < recursiveCopies && callee.size <= inlineRecursive
 	}
