@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -191,8 +192,16 @@ func uses(rule *rules.Rule, name string, saved *sim.Results) bool {
 	if _, err := rule.Setting(name); err == nil {
 		return true
 	}
-	return slices.ContainsFunc(saved.Results, func(r *sim.Result) bool {
-		c, err := rule.Bind(r.Variant, assignments(r)...)
+	gone := map[string]bool{} // an edit may have taken settings out of the file
+	_, values := valuesUsed(saved)
+	for setting, used := range values {
+		_, err := rule.Bind("base", rules.Assignment{Name: setting, Value: used[0]})
+		refusal, ok := errors.AsType[*rules.SettingError](err)
+		gone[setting] = ok && refusal.Unknown
+	}
+	return !gone[name] && slices.ContainsFunc(saved.Results, func(r *sim.Result) bool {
+		set := slices.DeleteFunc(assignments(r), func(a rules.Assignment) bool { return gone[a.Name] })
+		c, err := rule.Bind(r.Variant, set...)
 		if err != nil {
 			return false
 		}
