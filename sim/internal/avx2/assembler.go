@@ -7,7 +7,7 @@ import (
 	"github.com/tableodds/tableodds/sim/internal/lanes"
 )
 
-const rowBytes = 2 * Lanes
+const vectorBytes, rowBytes = 2 * groupLanes, 2 * Lanes
 
 // An operand is a register, or the memory at base + index×scale + offset.
 type operand struct {
@@ -18,26 +18,19 @@ type operand struct {
 
 func register(number byte) operand { return operand{base: number} }
 
-// The vector registers, in the order of their rows, and the general ones. R14 is left to Go.
+// The vector registers, the first six in the order of their rows, and the general ones. R14 is left to Go.
 var (
 	active, ejected           = register(0), register(1)
 	diceA, diceB, diceC, tick = register(2), register(3), register(4), register(5)
 	v0, v1, v2, v3            = register(6), register(7), register(8), register(9) // scratch; the rest cache rows
 
-	rax, rdx, rdi, r8, r9 = register(0), register(2), register(7), register(8), register(9) // scratch
-	rcx, rsi              = register(1), register(6)                                        // in a loop over items: the end, and the offset
-	rbx, fuel             = register(3), register(13)                                       // the grid, and the steps left
+	rax, rdx, rdi = register(0), register(2), register(7) // scratch
+	rcx, rsi      = register(1), register(6)              // in a loop over items: the end, and the offset
+	rbx, pool     = register(3), register(15)             // the group's place in the first row, and the constants
+	found, fuel   = register(9), register(13)             // the active lanes that a segment has left, and the steps left
 )
 
 const firstCache, vectorRegisters = 10, 16
-
-// Rows for passing vectors to code that works lane by lane.
-const (
-	countersRow lanes.Row = 16 + iota // rcx and rsi, while the code is not running
-	offsetsRow
-	otherOffsetsRow
-	valuesRow
-)
 
 // stored returns where a row is in memory.
 func stored(r lanes.Row) operand { return at(rbx, int32(r)*rowBytes) }
@@ -77,6 +70,7 @@ var (
 	pminsw, pmaxsw, pminuw        = packed(0xea), packed(0xee), packed38(0x3a)
 	pabsw, pshufb, ptest          = packed38(0x1d), packed38(0x00), packed38(0x17)
 	pmovmskb, pbroadcastw         = packed(0xd7), packed38(0x79)
+	packsswb, pmovmskb128         = packed(0x63), opcode{1, 1, 0xd7, true}
 	pblendvb, pblendw             = packed3A(0x4c), packed3A(0x0e)
 	inserti128, extracti128       = packed3A(0x38), packed3A(0x39)
 	pinsrw, movd, phminposuw      = opcode{1, 1, 0xc4, true}, opcode{1, 1, 0x7e, true}, opcode{1, 2, 0x41, true}
@@ -98,20 +92,20 @@ var (
 type condition byte
 
 const (
-	carry    condition = 0x2 // after cmp: below, without signs
-	notCarry condition = 0x3 // after ptest: the second operand has a bit that the first lacks
-	zero     condition = 0x4 // after ptest: they have no bit in common
-	notZero  condition = 0x5
-	negative condition = 0x8
-	atMost   condition = 0xe
+	notCarry    condition = 0x3 // after ptest: the second operand has a bit that the first lacks
+	zero        condition = 0x4 // after ptest: they have no bit in common
+	notZero     condition = 0x5
+	notNegative condition = 0x9
+	atMost      condition = 0xe
 )
 
 type label int32
 
 type assembler struct {
-	bytes  []byte
-	labels []int32 // offsets
-	uses   []use
+	bytes   []byte
+	labels  []int32 // offsets
+	uses    []use
+	written uint16 // a bit for each register that a vector instruction may have written
 }
 
 // A use is the end of an instruction whose last four bytes are the distance to a label.
@@ -152,6 +146,9 @@ func (a *assembler) op(op opcode, d, x, y operand, immediate ...byte) {
 	if d.inMemory || x.inMemory {
 		panic("avx2: a register is needed")
 	}
+	if op != movdquStore && op != ptest && op != pmovmskb {
+		a.written |= 1 << d.base
+	}
 	last := ^x.base&15<<3 | op.prefix
 	if !op.half {
 		last |= 4
@@ -191,7 +188,9 @@ func (a *assembler) inRegister(x, spare operand) operand {
 func (a *assembler) blend(d, no, yes, mask operand) { a.op(pblendvb, d, no, yes, mask.base<<4) }
 
 func (a *assembler) shift(s shift, d, x operand, by int) {
+	written := a.written
 	a.op(packed(s.code), register(s.variant), d, x, byte(by))
+	a.written = written | 1<<d.base
 }
 
 func (a *assembler) clear(d operand) { a.op(pxor, d, d, d) }
@@ -205,12 +204,10 @@ func (a *assembler) scalar(wide byte, reg, rm operand, code ...byte) {
 	a.operands(reg.base, rm)
 }
 
-// onWords makes the next instruction on general registers work on 16 bits.
-const onWords = 0x66
-
 func (a *assembler) loadWord(d, x operand) { a.scalar(0, d, x, 0x0f, 0xb7) }
 
 func (a *assembler) storeWord(d, x operand) {
+	const onWords = 0x66
 	a.emit(onWords)
 	a.scalar(0, x, d, 0x89)
 }
@@ -229,23 +226,10 @@ func (a *assembler) countBits(d, x operand) {
 
 func (a *assembler) multiply(d, x operand) { a.scalar(0, d, x, 0x0f, 0xaf) }
 
-// divideBy divides edx:eax, and leaves the remainder in edx.
-func (a *assembler) divideBy(x operand) { a.scalar(0, register(6), x, 0xf7) }
-
-// A direction is a way to shift a general register.
-type direction byte
-
-const rotateLeft, leftwards, right direction = 0, 4, 5
-
-func (a *assembler) shiftBits(way direction, d operand, by byte) {
-	a.scalar(0, register(byte(way)), d, 0xc1)
-	a.emit(by)
-}
-
 // An arithmetic is an instruction on general registers.
 type arithmetic byte
 
-const add, or, and, sub, xor, cmp arithmetic = 0, 1, 4, 5, 6, 7
+const add, or, sub, xor, cmp arithmetic = 0, 1, 5, 6, 7
 
 // withRegister works on 32 bits.
 func (a *assembler) withRegister(op arithmetic, d, x operand) { a.scalar(0, d, x, byte(op)<<3|3) }
@@ -253,6 +237,12 @@ func (a *assembler) withRegister(op arithmetic, d, x operand) { a.scalar(0, d, x
 func (a *assembler) withConstant(op arithmetic, d operand, n int32) {
 	a.scalar(8, register(byte(op)), d, 0x81)
 	a.emit32(n)
+}
+
+// testBits sets the flags by the bits that a register has in common with a constant.
+func (a *assembler) testBits(d operand, bits int32) {
+	a.scalar(0, register(0), d, 0xf7)
+	a.emit32(bits)
 }
 
 // set is for the first eight registers.

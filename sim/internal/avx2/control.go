@@ -12,11 +12,12 @@ import (
 type translator struct {
 	assembler
 	*lanes.Program
-	answers Answers
-	pc      int32
+	answers       Answers
+	seen, profile Profile // of earlier code, and of this
+	pc            int32
 
 	rows      lanes.Row
-	constants map[Vector]lanes.Row
+	constants map[vector]int32    // their places in the pool
 	known     map[lanes.Row]int   // the program's constants
 	waits     map[int32]lanes.Row // by label: the mask of the lanes that wait there
 	zeroed    map[lanes.Row]bool  // the masks that may be read before they are written, and so are cleared after use
@@ -25,7 +26,8 @@ type translator struct {
 	exits     []Exit
 	tables    [][]int16
 	later     []func() // the rare paths and subroutines, written after all the rest
-	routines  [3]label
+	routines  [4]label
+	segment
 
 	cache  [vectorRegisters - firstCache]cached
 	clock  int
@@ -47,9 +49,9 @@ type loop struct {
 	ends []int32 // of it and the loops within it that start with it, outermost first
 }
 
-func translate(program *lanes.Program, answers Answers) *translator {
+func translate(program *lanes.Program, answers Answers, seen Profile) *translator {
 	t := &translator{
-		Program: program, answers: answers, rows: lanes.Row(program.Rows), constants: map[Vector]lanes.Row{}, known: map[lanes.Row]int{},
+		Program: program, answers: answers, seen: seen, profile: Profile{}, rows: lanes.Row(program.Rows), constants: map[vector]int32{}, known: map[lanes.Row]int{},
 		zeroed: map[lanes.Row]bool{}, waits: map[int32]lanes.Row{}, entries: map[int32]label{}, arrivals: map[int32]label{}, tops: map[int32]loop{},
 	}
 	t.newLabel() // so that 0 is none
@@ -63,7 +65,7 @@ func translate(program *lanes.Program, answers Answers) *translator {
 	for t.pc = 0; int(t.pc) < len(t.Instrs); t.pc++ {
 		in := &t.Instrs[t.pc]
 		t.arrive(in)
-		if !t.control(in) && !t.onWords(in) && !t.onLists(in) {
+		if t.prepare(in); !t.control(in) && !t.onWords(in) && !t.onLists(in) {
 			t.callOut(in)
 		}
 		for _, row := range t.deaths[t.pc] {
@@ -77,31 +79,16 @@ func translate(program *lanes.Program, answers Answers) *translator {
 	return t
 }
 
-// survey finds the loops, and about how many machine instructions each instruction takes.
+// survey finds the loops.
 func (t *translator) survey() {
-	t.deaths, t.costs = t.findDeaths(), make([]int, len(t.Instrs)+1)
+	t.deaths, t.costs = t.findDeaths(), t.findCosts()
 	t.occupied = []edge{{0, int32(len(t.Instrs) - 1)}}
 	for pc, in := range t.Instrs {
-		cost := 3
-		switch {
-		case in.Jumps() && int(in.To) <= pc:
+		if in.Jumps() && int(in.To) <= pc {
 			t.tops[in.To] = loop{t.newLabel(), append([]int32{int32(pc)}, t.tops[in.To].ends...)}
-			cost = worthSkipping
-		case in.Op == code.Die, in.Op == code.Chance:
-			cost = 20
-		case in.Op == code.Branch, in.Table != nil:
-			cost = 5
-		case in.Op == code.Get, in.Op == code.Put:
-			cost = 12 + 3*len(in.Fields)
-		case in.Op.OnLists(), in.Op.Rolls(), in.Op == code.Call, in.Op == code.Table, in.Op == code.Deal, in.Op == code.InBox, in.Op == code.Lookup:
-			cost = worthSkipping
 		}
-		t.costs[pc+1] = t.costs[pc] + cost
 	}
 }
-
-// worthSkipping is the machine instructions that take about as long as a mispredicted jump over them.
-const worthSkipping = 28
 
 func (t *translator) arrival(pc int32) label {
 	if t.arrivals[pc] == 0 {
@@ -114,11 +101,11 @@ func (t *translator) arrival(pc int32) label {
 func (t *translator) arrive(in *lanes.Instr) {
 	pc := t.pc
 	if l := t.arrivals[pc]; l != 0 {
-		t.spill()
+		t.close(nil)
 		t.mark(l)
 	}
 	if row := t.waits[pc]; row != 0 {
-		if t.empty {
+		if t.open(); t.empty {
 			t.move(active, t.read(row))
 		} else {
 			t.op(por, active, active, t.read(row))
@@ -128,10 +115,11 @@ func (t *translator) arrive(in *lanes.Instr) {
 			t.move(stored(row), v3)
 		}
 	} else if t.empty {
+		t.open()
 		t.clear(active)
 	}
 	if t.empty = false; t.entries[pc] != 0 {
-		t.spill()
+		t.close(nil)
 		t.mark(t.entries[pc])
 	}
 	t.edges = slices.DeleteFunc(t.edges, func(e edge) bool { return e.to <= pc })
@@ -143,28 +131,10 @@ func (t *translator) arrive(in *lanes.Instr) {
 		t.skipIfEmpty()
 	}
 	if top, ok := t.tops[pc]; ok {
-		t.spill()
+		t.close(nil)
 		t.mark(top.label)
 		t.loopEnds = append(t.loopEnds, top.ends...)
 		t.occupied = append(t.occupied, edge{pc, top.ends[0] + 1})
-	}
-}
-
-// skipIfEmpty jumps to the next place where a lane can be waiting, if that is far enough.
-func (t *translator) skipIfEmpty() {
-	around := t.occupied[len(t.occupied)-1]
-	to, mayBeEmpty := int32(len(t.Instrs)-1), false
-	for _, e := range t.edges {
-		to, mayBeEmpty = min(to, e.to), mayBeEmpty || e.from >= around.from
-	}
-	for _, end := range t.loopEnds {
-		to = min(to, end+1)
-	}
-	if mayBeEmpty && t.costs[to]-t.costs[t.pc] >= worthSkipping {
-		t.saveMasks()
-		t.unary(ptest, active, active)
-		t.jumpIf(zero, t.arrival(to))
-		t.occupied = append(t.occupied, edge{t.pc, to})
 	}
 }
 
@@ -205,16 +175,13 @@ func (t *translator) control(in *lanes.Instr) bool {
 		}
 	case code.Branch:
 		t.branch(in)
-	case code.Tick:
-		t.withConstant(sub, fuel, int32(min(in.Steps, math.MaxInt32)))
-		t.exitIf(negative, Refuel, nil)
 	case code.Fail:
 		t.op(por, ejected, ejected, active)
 		t.empty = true
 	case code.Discard:
 		t.empty = true
 	case code.Finish:
-		t.spill()
+		t.close(nil)
 		t.exit(Exit{Reason: Finish})
 	default:
 		return false
@@ -245,15 +212,15 @@ func (t *translator) branch(in *lanes.Instr) {
 
 // again goes round a loop while any lane is in it.
 func (t *translator) again(in *lanes.Instr) {
-	t.spill()
-	t.unary(ptest, active, active)
-	t.jumpIf(notZero, t.tops[in.To].label)
-}
-
-// activeBits sets bit 2l for each active lane l, and the flags by whether there are any.
-func (t *translator) activeBits(d operand) {
-	t.unary(pmovmskb, d, active)
-	t.withConstant(and, d, 0x55555555)
+	done, top := t.newLabel(), t.tops[in.To].label
+	t.close(t.findActive)
+	t.withConstant(cmp, found, 0)
+	t.jumpIf(zero, done)
+	t.withConstant(sub, fuel, int32(min(in.Steps, math.MaxInt32)))
+	t.jumpIf(notNegative, top)
+	t.exit(Exit{Reason: Refuel})
+	t.jump(top)
+	t.mark(done)
 }
 
 func (t *translator) dropEjected() {
@@ -276,16 +243,6 @@ func (t *translator) exit(e Exit) {
 	t.exits = append(t.exits, e)
 }
 
-// exitIf makes a rare exit, after which every register is as it was.
-func (t *translator) exitIf(c condition, reason Reason, prepare func()) {
-	t.rarely(c, func() {
-		if prepare != nil {
-			prepare()
-		}
-		t.exit(Exit{Reason: reason})
-	})()
-}
-
 // rarely writes a path out of line. It rejoins the usual one when its result is called.
 func (t *translator) rarely(c condition, path func()) (rejoin func()) {
 	start, end := t.newLabel(), t.newLabel()
@@ -299,7 +256,6 @@ func (t *translator) rarely(c condition, path func()) (rejoin func()) {
 }
 
 func (t *translator) callOut(in *lanes.Instr) {
-	t.spill()
 	e := Exit{Reason: CallOut, Instr: in}
 	if in.Jumps() {
 		var inUse bool
@@ -309,8 +265,8 @@ func (t *translator) callOut(in *lanes.Instr) {
 		}
 	}
 	none := t.newLabel()
-	t.dropEjected()
-	t.activeBits(rcx)
+	t.close(t.countActive)
+	t.withConstant(cmp, found, 0)
 	t.jumpIf(zero, none)
 	t.exit(e)
 	t.mark(none)

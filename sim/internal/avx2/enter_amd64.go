@@ -8,4 +8,4 @@ const canLoad = true
 // must come back whenever the fuel runs out. It stores no pointers.
 //
 //go:noescape
-func enter(address uintptr, grid *Vector, fuel *int64) (exit int32)
+func enter(address uintptr, grid *Row, constants *vector, fuel *int64) (exit int32)

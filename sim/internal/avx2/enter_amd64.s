@@ -2,52 +2,16 @@
 
 #include "textflag.h"
 
-// The registers are those named in assembler.go. Between runs the vectors are kept in
-// the first 16 rows of the grid, and the two counters of a loop in the next.
-TEXT ·enter(SB), NOSPLIT, $16-28
+// The registers are those named in assembler.go. The code keeps nothing in them from one run to the next.
+TEXT ·enter(SB), NOSPLIT, $16-36
 	MOVQ grid+8(FP), BX
-	MOVQ fuel+16(FP), AX
+	MOVQ constants+16(FP), R15
+	MOVQ fuel+24(FP), AX
 	MOVQ (AX), R13
-	VMOVDQU 0(BX), Y0
-	VMOVDQU 32(BX), Y1
-	VMOVDQU 64(BX), Y2
-	VMOVDQU 96(BX), Y3
-	VMOVDQU 128(BX), Y4
-	VMOVDQU 160(BX), Y5
-	VMOVDQU 192(BX), Y6
-	VMOVDQU 224(BX), Y7
-	VMOVDQU 256(BX), Y8
-	VMOVDQU 288(BX), Y9
-	VMOVDQU 320(BX), Y10
-	VMOVDQU 352(BX), Y11
-	VMOVDQU 384(BX), Y12
-	VMOVDQU 416(BX), Y13
-	VMOVDQU 448(BX), Y14
-	VMOVDQU 480(BX), Y15
-	MOVQ 512(BX), CX
-	MOVQ 520(BX), SI
 	MOVQ address+0(FP), AX
 	CALL AX
-	VMOVDQU Y0, 0(BX)
-	VMOVDQU Y1, 32(BX)
-	VMOVDQU Y2, 64(BX)
-	VMOVDQU Y3, 96(BX)
-	VMOVDQU Y4, 128(BX)
-	VMOVDQU Y5, 160(BX)
-	VMOVDQU Y6, 192(BX)
-	VMOVDQU Y7, 224(BX)
-	VMOVDQU Y8, 256(BX)
-	VMOVDQU Y9, 288(BX)
-	VMOVDQU Y10, 320(BX)
-	VMOVDQU Y11, 352(BX)
-	VMOVDQU Y12, 384(BX)
-	VMOVDQU Y13, 416(BX)
-	VMOVDQU Y14, 448(BX)
-	VMOVDQU Y15, 480(BX)
 	VZEROUPPER
-	MOVQ CX, 512(BX)
-	MOVQ SI, 520(BX)
-	MOVQ fuel+16(FP), CX
+	MOVQ fuel+24(FP), CX
 	MOVQ R13, (CX)
-	MOVL AX, exit+24(FP)
+	MOVL AX, exit+32(FP)
 	RET

@@ -7,46 +7,57 @@ import (
 // fewRows is the most rows that are quicker to go through than to index, or than to loop over.
 const fewRows = 8
 
-// A routine reads or writes a different row in each lane. It takes offsets in offsetsRow,
-// from the address in rdi, and uses rax and rdx.
+// longestList is the most words whose offsets fit a lane.
+const longestList = 1<<16/(rowBytes/8) - 1
+
+// A routine is code that is written once, and called.
 type routine int
 
+// The first three read or write a different row in each lane. They take offsets in offsetsRow,
+// from the address in rdi, and use rax and rdx.
 const (
 	gatherList  routine = iota // into v0, using v1
 	gatherTable                // likewise
 	scatter                    // from valuesRow
+	settle
 )
 
 func (t *translator) routine(r routine) label {
-	if t.routines[r] != 0 {
-		return t.routines[r]
-	}
-	t.routines[r] = t.newLabel()
-	t.later = append(t.later, func() {
-		t.mark(t.routines[r])
-		if r != scatter {
-			t.clear(v0)
-			t.clear(v1)
-		}
-		for l := range int32(Lanes) {
-			t.loadWord(rax, stored(offsetsRow).lane(l))
-			place, half := at(rdi, 0).plus(rax, 8).lane(l), [...]operand{v0, v1}[l/8]
-			switch r {
-			case scatter:
-				t.loadWord(rdx, stored(valuesRow).lane(l))
-				t.storeWord(place, rdx)
-			case gatherTable:
-				t.op(pinsrw, half, half, at(rdi, 0).plus(rax, 2), byte(l%8))
-			case gatherList:
-				t.op(pinsrw, half, half, place, byte(l%8))
+	if t.routines[r] == 0 {
+		t.routines[r] = t.newLabel()
+		t.later = append(t.later, func() {
+			if t.mark(t.routines[r]); r == settle {
+				t.settleRoutine()
+			} else {
+				t.laneByLane(r)
 			}
-		}
-		if r != scatter {
-			t.op(inserti128, v0, v0, v1, 1)
-		}
-		t.back()
-	})
+			t.back()
+		})
+	}
 	return t.routines[r]
+}
+
+func (t *translator) laneByLane(r routine) {
+	if r != scatter {
+		t.clear(v0)
+		t.clear(v1)
+	}
+	for l := range int32(groupLanes) {
+		t.loadWord(rax, stored(offsetsRow).lane(l))
+		place, half := at(rdi, 0).plus(rax, 8).lane(l), [...]operand{v0, v1}[l/8]
+		switch r {
+		case scatter:
+			t.loadWord(rdx, stored(valuesRow).lane(l))
+			t.storeWord(place, rdx)
+		case gatherTable:
+			t.op(pinsrw, half, half, at(rdi, 0).plus(rax, 2), byte(l%8))
+		case gatherList:
+			t.op(pinsrw, half, half, place, byte(l%8))
+		}
+	}
+	if r != scatter {
+		t.op(inserti128, v0, v0, v1, 1)
+	}
 }
 
 // offsets stores where the items at an index start, in units of 8 bytes, and leaves that in v0. The index
@@ -67,7 +78,7 @@ func (t *translator) offsets(row lanes.Row, list *lanes.List, index operand, fir
 // count, that is left in rax; otherwise the path given is taken.
 func (t *translator) ifOffsetsDiffer(path func()) (rejoin func()) {
 	t.unary(pmovmskb, rax, active)
-	t.withConstant(or, rax, 1<<(rowBytes-2)) // the last lane, if there is no other
+	t.withConstant(or, rax, 1<<(vectorBytes-2)) // the last lane, if there is no other
 	t.lowestBit(rax, rax)
 	t.unary(pbroadcastw, v1, stored(offsetsRow).plus(rax, 1))
 	t.loadWord(rax, stored(offsetsRow).plus(rax, 1))

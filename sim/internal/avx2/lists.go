@@ -43,8 +43,8 @@ func (t *translator) onWholeLists(in *lanes.Instr) func(*lanes.Instr) {
 		return t.extend
 	case op == code.Fill:
 		return t.fill
-	case in.Top:
-		return t.removeTop
+	case op == code.Drop:
+		return t.drop
 	case op == code.Remove && in.List.Stride == 1:
 		return func(in *lanes.Instr) { t.remove(in.List, stored(in.Fields[0].Row)) }
 	case !single:
@@ -125,7 +125,7 @@ func (t *translator) extend(in *lanes.Instr) {
 		for place := range words {
 			words[place] = word{i.of(in.From, place), place}
 		}
-		t.put(in.List, v2, 0, words, false)
+		t.put(in.List, v2, 0, words, len(words) > 1)
 		t.op(psubw, v2, v2, active)
 	})
 	t.ejectIfLonger(v2, in.List)
@@ -151,14 +151,27 @@ func (t *translator) remove(list *lanes.List, wanted operand) {
 	t.move(stored(list.Len), w0)
 }
 
-func (t *translator) removeTop(in *lanes.Instr) {
-	list := in.List
-	t.move(w0, stored(list.Len))
-	t.op(paddw, w0, w0, active)
-	t.move(stored(list.Len), w0)
-	t.eachRow(w0, list.Cap, list.Stride, func(row func(*lanes.List) operand) {
-		t.overwrite(row(list), row(&lanes.List{First: list.Word(1, 0)}), v0, true)
-	})
+// drop moves the rows up by one item, then by two, by four and so on, in the lanes whose count has that bit.
+func (t *translator) drop(in *lanes.Instr) {
+	list, length, count, rows := in.List, w0, w1, w2
+	t.move(w4, active)
+	t.move(length, stored(list.Len))
+	t.op(pand, count, active, stored(in.A))
+	for items := 1; items <= list.Cap; items *= 2 {
+		none := t.newLabel()
+		t.op(pand, active, count, t.all(items))
+		t.unary(ptest, active, active)
+		t.jumpIf(zero, none)
+		t.op(psubw, length, length, active)
+		t.op(pcmpgtw, active, active, t.all(0))
+		t.move(rows, length)
+		t.eachRow(rows, list.Cap-items, list.Stride, func(row func(*lanes.List) operand) {
+			t.overwrite(row(list), row(&lanes.List{First: list.Word(items, 0)}), v0, true)
+		})
+		t.mark(none)
+	}
+	t.move(active, w4)
+	t.move(stored(list.Len), length)
 }
 
 // reduce does a Find, Count, Total or Extreme.

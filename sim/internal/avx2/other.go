@@ -10,4 +10,4 @@ const canLoad = false
 func load([]byte) (start uintptr, release func(), err error) { return 0, nil, errors.ErrUnsupported }
 
 // enter is never reached, as there is no Program to run.
-func enter(uintptr, *Vector, *int64) (exit int32) { return 0 }
+func enter(uintptr, *Row, *vector, *int64) (exit int32) { return 0 }

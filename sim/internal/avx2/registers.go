@@ -27,6 +27,9 @@ func (t *translator) read(row lanes.Row) operand {
 			return t.touch(i)
 		}
 	}
+	if n, known := t.known[row]; known {
+		return t.all(n)
+	}
 	return stored(row)
 }
 
@@ -87,15 +90,6 @@ func (t *translator) save(i int) {
 	}
 }
 
-// saveMasks comes before a jump to a label, where no temporary is wanted.
-func (t *translator) saveMasks() {
-	for i, entry := range t.cache {
-		if !t.isTemp(entry.row) {
-			t.save(i)
-		}
-	}
-}
-
 // overwrite stores a value, which may be in memory, to a place that no register caches. It uses v3 and spare.
 func (t *translator) overwrite(place, value, spare operand, masked bool) {
 	if masked {
@@ -131,19 +125,19 @@ func (t *translator) findDeaths() [][]lanes.Row {
 }
 
 // vector returns a constant.
-func (t *translator) vector(v Vector) operand {
-	if t.constants[v] == 0 {
-		t.constants[v] = t.newRows(1)
+func (t *translator) vector(v vector) operand {
+	if _, known := t.constants[v]; !known {
+		t.constants[v] = int32(len(t.constants))
 	}
-	return stored(t.constants[v])
+	return at(pool, t.constants[v]*vectorBytes)
 }
 
 // all returns a constant that is the same in every lane.
 func (t *translator) all(n int) operand { return t.pairs(n, n) }
 
 func (t *translator) pairs(even, odd int) operand {
-	var v Vector
-	for l := 0; l < Lanes; l += 2 {
+	var v vector
+	for l := 0; l < groupLanes; l += 2 {
 		v[l], v[l+1] = int16(even), int16(odd)
 	}
 	return t.vector(v)

@@ -76,10 +76,6 @@ func (t *translator) onWords(in *lanes.Instr) bool {
 	case code.Compare:
 		t.flag(in, t.condition(in))
 		return true
-	case code.Chance:
-		t.below(t.read(in.B), t.known[in.B])
-		t.flag(in, t.compare(code.Lt, v1, t.read(in.A)))
-		return true
 	case code.Check:
 		holds := t.condition(in)
 		if holds.inverted {
@@ -126,18 +122,15 @@ func (t *translator) onWords(in *lanes.Instr) bool {
 			return false
 		}
 		d = t.lookUpCell(in)
-	case code.Get:
-		if in.Table == nil {
-			return false
-		}
-		table := make([]int16, len(in.Table))
-		for i := range table {
-			table[i] = int16(in.Table[i])
-		}
-		d = t.lookUp(t.read(in.B), table, false)
+	case code.Map:
+		d = t.mapped(in)
 	default:
 		if _, ok := simple[in.Op]; !ok {
 			return false
+		}
+		if in.Masked && in.D == in.A && (in.Op == code.Add || in.Op == code.Bump || in.Op == code.Sub) {
+			t.write(in.D, t.accumulate(in), false)
+			return true
 		}
 		d = t.arithmetic(in)
 	}
@@ -152,6 +145,12 @@ func (t *translator) arithmetic(in *lanes.Instr) operand {
 	}
 	a, d := t.inRegister(a, v0), t.fresh()
 	t.op(simple[in.Op], d, a, b)
+	if by := t.known[in.B]; in.Checked && in.Op == code.Mul && by > 0 {
+		t.unary(pabsw, v0, t.read(in.A))
+		t.op(pcmpgtw, v0, v0, t.all((code.Narrow-1)/by))
+		t.eject(v0)
+		return d
+	}
 	if in.Checked && in.Op == code.Mul { // the high half must be only the sign
 		t.op(pmulhw, v0, a, b)
 		t.shift(psraw, v1, d, 15)
@@ -160,6 +159,23 @@ func (t *translator) arithmetic(in *lanes.Instr) operand {
 		t.op(por, ejected, ejected, v0)
 	}
 	if in.Checked {
+		t.unary(pabsw, v0, d)
+		t.eject(v0)
+	}
+	return d
+}
+
+// accumulate adds or subtracts in the active lanes alone, which needs no blend.
+func (t *translator) accumulate(in *lanes.Instr) operand {
+	op, change := simple[in.Op], v0
+	if t.known[in.B] == 1 && op == paddw {
+		op, change = psubw, active
+	} else {
+		t.op(pand, v0, active, t.read(in.B))
+	}
+	total := t.inRegister(t.read(in.A), v1)
+	d := t.fresh()
+	if t.op(op, d, total, change); in.Checked {
 		t.unary(pabsw, v0, d)
 		t.eject(v0)
 	}
@@ -211,40 +227,28 @@ func (t *translator) divide(in *lanes.Instr) operand {
 	return d
 }
 
-// below is rng.Trial.Below in the active lanes, into v1. Known is the faces if they are constant, or else 0. It uses v0 and v2.
-func (t *translator) below(faces operand, known int) {
-	t.op(paddw, v0, diceA, diceB)
-	t.op(paddw, v0, v0, tick)
-	t.op(psubw, tick, tick, active)
-	t.shift(psrlw, v1, diceB, 5)
-	t.op(pxor, v1, v1, diceB)
-	t.blend(diceA, diceA, v1, active)
-	t.op(pmullw, v1, diceC, t.all(9))
-	t.blend(diceB, diceB, v1, active)
-	t.shift(psllw, v1, diceC, 6)
-	t.shift(psrlw, v2, diceC, 10)
-	t.op(por, v1, v1, v2)
-	t.op(paddw, v1, v1, v0)
-	t.blend(diceC, diceC, v1, active)
-
-	t.op(pmulhuw, v1, v0, faces)
-	doubtful := faces
-	if known > 0 {
-		if 1<<16%known == 0 {
-			return
-		}
-		doubtful = t.all(1 << 16 % known)
+// mapped returns a fresh register with the result of a Map.
+func (t *translator) mapped(in *lanes.Instr) operand {
+	index, low, results := t.read(in.A), int(in.Map.Low), in.Map.Results
+	var table []int16
+	if 0 <= low && low <= -len(results)&(perShuffle-1) { // there is room to start from 0
+		table = slices.Repeat([]int16{int16(results[0])}, low)
+	} else {
+		t.op(psubw, v2, t.inRegister(index, v2), t.all(low))
+		index = v2
 	}
-	t.op(pmullw, v0, v0, faces)
-	t.op(psubusw, v2, t.inRegister(doubtful, v2), v0)
-	t.unary(ptest, v2, active)
-	t.exitIf(notZero, Settle, func() { t.move(v2, faces) })
+	for _, result := range results {
+		table = append(table, int16(result))
+	}
+	return t.lookUp(index, table, false)
 }
+
+const perShuffle = 16
 
 // lookUp returns a fresh register with the entries of a table. A short one whose entries
 // lie close together is shuffled out of registers, sixteen entries at a time.
 func (t *translator) lookUp(index operand, table []int16, grows bool) operand {
-	const short, perShuffle = 96, 16
+	const short = 96
 	d := t.fresh()
 	if grows || len(table) == 0 || len(table) > short || int(slices.Max(table))-int(slices.Min(table)) > 255 {
 		table = slices.Grow(table, 1)
@@ -262,10 +266,10 @@ func (t *translator) lookUp(index operand, table []int16, grows bool) operand {
 	}
 	index, lowest := t.inRegister(index, v2), slices.Min(table)
 	for first := 0; first < len(table); first += perShuffle {
-		var bytes Vector
+		var bytes vector
 		for i, entry := range table[first:min(first+perShuffle, len(table))] {
 			bytes[i/2] |= (entry - lowest) << (i % 2 * 8)
-			bytes[i/2+Lanes/2] = bytes[i/2]
+			bytes[i/2+groupLanes/2] = bytes[i/2]
 		}
 		control, to := index, d
 		if first > 0 {

@@ -9,12 +9,14 @@ package batch
 import (
 	"context"
 	"math"
+	"sync"
 	"sync/atomic"
 
 	"github.com/tableodds/tableodds/rules/ir"
 	"github.com/tableodds/tableodds/sim/internal/avx2"
 	"github.com/tableodds/tableodds/sim/internal/code"
 	"github.com/tableodds/tableodds/sim/internal/engine"
+	"github.com/tableodds/tableodds/sim/internal/flat"
 	"github.com/tableodds/tableodds/sim/internal/lanes"
 	"github.com/tableodds/tableodds/sim/internal/machine"
 	"github.com/tableodds/tableodds/sim/internal/rng"
@@ -52,6 +54,26 @@ type Plan struct {
 	// For tests.
 	Path   Path                      // the fastest to use
 	Played *[Single + 1]atomic.Int64 // if set, there is next to no warm-up, and it counts the trials that end on each path
+
+	mu           sync.Mutex
+	narrow, wide *flat.Code // made when first wanted
+}
+
+func (p *Plan) flatFor(path Path) *flat.Code {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	made, limit := &p.narrow, int64(code.Narrow)
+	if path == Wide {
+		made, limit = &p.wide, math.MaxInt32/2
+	}
+	if *made == nil {
+		tabled := make([]bool, len(p.Code.Regions))
+		for region, table := range p.Tables {
+			tabled[region] = table != nil
+		}
+		*made = flat.New(p.Code, limit, tabled, p.Entries)
+	}
+	return *made
 }
 
 // A Start is some trials that are all at one state.
@@ -236,20 +258,13 @@ func (p *Player) growCaps() (grown bool) {
 }
 
 func (p *Player) build() {
-	shape := lanes.Shape{Limit: code.Narrow, Caps: p.caps, Tabled: make([]bool, len(p.Code.Regions)), Entries: p.Entries}
-	if p.path == Wide {
-		shape.Limit = math.MaxInt32 / 2
-	}
-	for region, table := range p.Tables {
-		shape.Tabled[region] = table != nil
-	}
 	p.played, p.ejected, p.back = 0, 0, nil
-	p.program = lanes.Lower(p.Code, shape)
+	p.program = lanes.Lower(p.flatFor(p.path), p.caps)
 	if p.program == nil || p.single.Heaviest() > p.program.BoxWeight {
 		p.path = Single
 	}
 	if p.path == AVX2 {
-		if p.back = newVector(p.program, p.Plan); p.back == nil { // the system forbids machine code
+		if p.back = newVector(p.program, p.Plan); p.back == nil {
 			p.path = Narrow
 		}
 	}

@@ -2,8 +2,10 @@ package batch
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/tableodds/tableodds/sim/internal/code"
+	"github.com/tableodds/tableodds/sim/internal/rng"
 )
 
 // operandsOf returns the slots that the instruction at pc reads and writes, less constants.
@@ -29,6 +31,10 @@ func (g *grid[T]) callOut(pc int32, active []lane) []lane {
 		return active
 	case (in.Op == code.InBox || in.Op == code.BoxAdd) && g.allFit(in.A, in.B):
 		return g.recall(pc, in, active)
+	case in.Op == code.Deal && g.Code.Slots[in.D].Bag && g.Lists[in.D].Stride == 1 && g.Lists[in.D].Cap <= rng.FewFaces && g.allFit(in.A):
+		return g.deal(in, active)
+	case in.Op == code.Unbox:
+		return g.unbox(in, active)
 	}
 	return g.execute(pc, active)
 }
@@ -61,6 +67,51 @@ func (g *grid[T]) lookUpCells(in *code.Instr, active []lane) {
 			d[l] = T(table.Cells[g.places[l]])
 		}
 	}
+}
+
+// unbox copies each lane's box to a list.
+func (g *grid[T]) unbox(in *code.Instr, active []lane) []lane {
+	boxes := g.rowOf(in.A)
+	return slices.DeleteFunc(active, func(l lane) bool {
+		if g.takeList(l, g.Lists[in.D], g.helper.Box(int64(boxes[l]))[1:]) {
+			return false
+		}
+		g.fates[l] = ejected
+		return true
+	})
+}
+
+// deal takes each lane's hand from a bag of words. The hand starts empty, and has room.
+func (g *grid[T]) deal(in *code.Instr, active []lane) []lane {
+	deck, hand, wanted := g.Lists[in.D], g.Lists[in.Out[0]], g.rowOf(in.A)
+	for _, l := range active {
+		left, cards := g.cell(deck.Len, l), wanted[l]
+		top, to := unsafe.Pointer(g.cell(deck.First, l)), unsafe.Pointer(g.cell(hand.First, l))
+		g.setDice(l, dealOne[T](top, to, uintptr(g.pitch)*unsafe.Sizeof(cards), uint32(*left), uint32(*left-cards), g.diceOf(l)))
+		*left, *g.cell(hand.Len, l) = *left-cards, cards
+	}
+	return active
+}
+
+// dealOne deals until so many cards are kept. Pointers leave registers enough for the dice, which slices do not.
+//
+//go:noinline
+func dealOne[T word](deck, hand unsafe.Pointer, pitch uintptr, left, kept uint32, dice rng.Trial) rng.Trial {
+	a, b, c, counter := dice.A, dice.B, dice.C, dice.Counter // a struct would stay in memory
+	for left > kept {
+		var next uint16
+		next, a, b, c = rng.Step(a, b, c, counter)
+		counter++
+		product := uint32(next) * left
+		if uint16(product) < uint16(left) && uint16(product) < -uint16(left)%uint16(left) {
+			continue
+		}
+		left--
+		drawn := (*T)(unsafe.Add(deck, uintptr(product>>16)*pitch))
+		*(*T)(hand), *drawn = *drawn, *(*T)(unsafe.Add(deck, uintptr(left)*pitch))
+		hand = unsafe.Add(hand, pitch)
+	}
+	return rng.Trial{A: a, B: b, C: c, Counter: counter}
 }
 
 // A memo is the result of an instruction on a box and a word. They are few, and keep coming up.
@@ -96,8 +147,9 @@ func (g *grid[T]) execute(pc int32, active []lane) []lane {
 	var steps int64
 	for _, l := range active {
 		g.give(l, reads)
-		m.Dice = &g.dice[l]
-		if m.Execute(pc) && g.take(l, m, writes) && m.Heaviest() <= g.BoxWeight && g.boxes.Used() < maxBoxBytes {
+		g.rolled = g.diceOf(l)
+		ok := m.Execute(pc)
+		if g.setDice(l, g.rolled); ok && g.take(l, m, writes) && m.Heaviest() <= g.BoxWeight && g.boxes.Used() < maxBoxBytes {
 			left, steps = append(left, l), max(steps, m.Steps())
 		} else {
 			g.fates[l] = ejected
@@ -156,7 +208,9 @@ func (g *grid[T]) drawRegion(pc int32, active, done []lane) (_, _ []lane) {
 		if cells[l] < 0 || table.Data[cells[l]] == 0 {
 			left = append(left, l)
 		} else {
-			cells[l], done = table.Pick(table.Data[cells[l]], &g.dice[l]), append(done, l)
+			g.rolled = g.diceOf(l)
+			cells[l], done = table.Pick(table.Data[cells[l]], &g.rolled), append(done, l)
+			g.setDice(l, g.rolled)
 		}
 	}
 	served := done[first:]

@@ -35,7 +35,7 @@ type grid[T word] struct {
 	lanes  int
 	pitch  int // from a cell to the one below it
 	limit  T
-	dice   [maxLanes]rng.Trial
+	dice   [4][]uint16 // the fields of each lane's rng.Trial
 	loaded []lane
 	fates  [maxLanes]fate
 	fuel   int64 // the steps that the longest trial may still take
@@ -44,6 +44,7 @@ type grid[T word] struct {
 	ctx      context.Context
 	maxSteps int64
 	helper   *machine.Machine
+	rolled   rng.Trial        // its dice
 	boxes    words.Table      // the helper's own
 	operands [][2][]code.Slot // by instruction in Code: what it reads and writes, less constants
 	memos    [1 << 10]memo[T]
@@ -51,6 +52,7 @@ type grid[T word] struct {
 	answers  map[question]*[]T
 	flat     []int // where the rows of the result start, if it is only words
 	result   []int64
+	columns  [][]T
 }
 
 // A question is one that a BoxLen or an InBox asks of every box.
@@ -71,13 +73,13 @@ type backEnd interface {
 func (g *grid[T]) init(p *lanes.Program, plan *Plan) {
 	g.Program, g.limit = p, T(p.Limit)
 	g.tables, g.maxSteps, g.answers = plan.Tables, plan.MaxSteps, map[question]*[]T{}
-	g.helper = machine.New(context.Background(), p.Code, plan.MaxSteps, p.Code.Boxes, &g.boxes)
-	g.helper.Tables, g.operands = plan.Tables, make([][2][]code.Slot, len(p.Code.Instrs))
+	g.helper = machine.New(context.Background(), p.Code.Code, plan.MaxSteps, p.Code.Boxes, &g.boxes)
+	g.helper.Tables, g.helper.Dice, g.operands = plan.Tables, &g.rolled, make([][2][]code.Slot, len(p.Code.Instrs))
 }
 
 // use gives the grid its memory.
 func (g *grid[T]) use(cells []T, count, pitch int) {
-	g.cells, g.lanes, g.pitch = cells, count, pitch
+	g.cells, g.lanes, g.pitch, g.flat, g.result = cells, count, pitch, nil, nil
 	for _, c := range g.Constants {
 		for l := range count {
 			*g.cell(c.Row, lane(l)) = T(c.Value)
@@ -96,6 +98,14 @@ func (g *grid[T]) size() int { return g.lanes }
 
 func (g *grid[T]) cell(r lanes.Row, l lane) *T { return &g.cells[int(r)*g.pitch+int(l)] }
 
+func (g *grid[T]) diceOf(l lane) rng.Trial {
+	return rng.Trial{A: g.dice[0][l], B: g.dice[1][l], C: g.dice[2][l], Counter: g.dice[3][l]}
+}
+
+func (g *grid[T]) setDice(l lane, d rng.Trial) {
+	g.dice[0][l], g.dice[1][l], g.dice[2][l], g.dice[3][l] = d.A, d.B, d.C, d.Counter
+}
+
 func (g *grid[T]) fits(n int64) bool { return -g.Limit < n && n < g.Limit }
 
 // everyLane is in order.
@@ -109,7 +119,11 @@ var everyLane = func() (all [maxLanes]lane) {
 // begin readies the grid for a batch, with a trial for each of some dice.
 func (g *grid[T]) begin(ctx context.Context, dice []rng.Trial, canStart bool) {
 	g.ctx, g.helper.Context, g.fuel = ctx, ctx, g.maxSteps-g.Steps
-	clear(g.fates[:copy(g.dice[:], dice)])
+	a, b, c, counter := g.dice[0][:len(dice)], g.dice[1][:len(dice)], g.dice[2][:len(dice)], g.dice[3][:len(dice)]
+	for l, d := range dice {
+		a[l], b[l], c[l], counter[l] = d.A, d.B, d.C, d.Counter
+	}
+	clear(g.fates[:len(dice)])
 	if g.loaded = append(g.loaded[:0], everyLane[:len(dice)]...); !canStart || g.fuel < 0 {
 		g.loaded = g.loaded[:0]
 		g.ejectEvery()
@@ -145,16 +159,22 @@ func (g *grid[T]) take(l lane, m *machine.Machine, slots []code.Slot) bool {
 			}
 			continue
 		}
-		list, items := g.Lists[s], m.Lists[s]
-		if len(items) > list.Cap*list.Stride {
+		if !g.takeList(l, g.Lists[s], m.Lists[s]) {
 			return false
 		}
-		*g.cell(list.Len, l) = T(len(items) / list.Stride)
-		at := int(list.First)*g.pitch + int(l)
-		for _, n := range items {
-			if g.cells[at], at = T(n), at+g.pitch; !g.fits(n) {
-				return false
-			}
+	}
+	return true
+}
+
+func (g *grid[T]) takeList(l lane, list *lanes.List, items []int64) bool {
+	if len(items) > list.Cap*list.Stride {
+		return false
+	}
+	*g.cell(list.Len, l) = T(uint32(len(items)) / uint32(list.Stride))
+	at := int(list.First)*g.pitch + int(l)
+	for _, n := range items {
+		if g.cells[at], at = T(n), at+g.pitch; !g.fits(n) {
+			return false
 		}
 	}
 	return true
@@ -195,10 +215,36 @@ func (g *grid[T]) remaining(active []lane) []lane {
 	return slices.DeleteFunc(active, func(l lane) bool { return g.fates[l] == ejected })
 }
 
+const fewestInColumns = 4
+
+// finishedFrom counts the lanes from one on that have all finished.
+func (g *grid[T]) finishedFrom(first, end int) int {
+	for i, f := range g.fates[first:end] {
+		if f != finished {
+			return i
+		}
+	}
+	return end - first
+}
+
 // deliver gives a sink the results of some lanes, up to the first that was ejected. It returns that, or the end.
 func (g *grid[T]) deliver(first, end int, sink engine.Sink) (int, error) {
 	finish := g.Instrs[len(g.Instrs)-1].Source
+	columnSink, takesColumns := sink.(engine.ColumnSink)
 	for l := first; l < end; l++ {
+		if columns, narrow := any(&g.columns).(*[][]int16); narrow && takesColumns && g.flat != nil {
+			if run := g.finishedFrom(l, end); run >= fewestInColumns {
+				g.columns = g.columns[:0]
+				for _, start := range g.flat {
+					g.columns = append(g.columns, g.cells[start+l:][:run])
+				}
+				if err := columnSink.AddColumns(*columns); err != nil {
+					return l, err
+				}
+				l += run - 1
+				continue
+			}
+		}
 		switch {
 		case g.fates[l] == ejected:
 			return l, nil

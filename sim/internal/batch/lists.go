@@ -3,7 +3,6 @@ package batch
 import (
 	"github.com/tableodds/tableodds/sim/internal/code"
 	"github.com/tableodds/tableodds/sim/internal/lanes"
-	"github.com/tableodds/tableodds/sim/internal/rng"
 )
 
 // Two of the rows that are left to the back end.
@@ -13,8 +12,6 @@ const zeroRow, foundRow = 1, 2
 func (p *portable[T]) onLists(s *step[T], active []lane) []lane {
 	single := s.From != nil && s.From.Stride == 1
 	switch op := s.Op; {
-	case op == code.Get && s.table != nil:
-		lookUp(s.d, s.b, *s.table, active)
 	case op == code.Get:
 		p.get(s, active)
 	case op == code.Put:
@@ -32,20 +29,10 @@ func (p *portable[T]) onLists(s *step[T], active []lane) []lane {
 	case op == code.Extend:
 		active = p.ifRoom(s.List, p.row(s.List.Len), p.row(s.From.Len), 0, active)
 		p.extend(s.List, s.From, active)
-	case s.Top:
-		length := p.row(s.List.Len)
-		for row := range lanes.Row((p.longest(s.List, active) - 1) * s.List.Stride) {
-			p.move(p.row(s.List.First+row), p.row(s.List.Word(1, 0)+row), true, active)
-		}
-		for _, l := range active {
-			length[l]--
-		}
+	case op == code.Drop:
+		p.drop(s.List, s.a, active)
 	case op == code.Deal:
-		active = p.ifRoom(s.From, s.a, nil, 0, active)
-		if !s.Bag || s.List.Stride > 1 {
-			return p.callOut(s.Source, active)
-		}
-		p.deal(s, active)
+		return p.callOut(s.Source, p.ifRoom(s.From, s.a, nil, 0, active))
 	case op == code.Draw && s.Bag:
 		p.draw(s, active)
 	case single && (op == code.Find || op == code.Count):
@@ -160,11 +147,22 @@ func (p *portable[T]) extend(list, more *lanes.List, active []lane) {
 	}
 }
 
+func (p *portable[T]) drop(list *lanes.List, count *[maxLanes]T, active []lane) {
+	cells, length, stride := p.cells, p.row(list.Len), list.Stride*pitch
+	for _, l := range active {
+		to, gap := start(list, l), int(count[l])*stride
+		length[l] -= count[l]
+		for end := to + int(length[l])*stride; gap > 0 && to < end; to += pitch {
+			cells[to] = cells[to+gap]
+		}
+	}
+}
+
 // draw takes an item from a bag, whose last item fills the gap.
 func (p *portable[T]) draw(s *step[T], active []lane) {
 	index := p.row(foundRow)
 	cells, length, stride := p.cells, p.row(s.List.Len), s.List.Stride*pitch
-	die(index, length, &p.dice, active)
+	p.roll(index, length, false, active)
 	for _, f := range s.Fields {
 		d, first := p.row(f.Row), int(s.List.Word(-1, f.Word))*pitch
 		for _, l := range active {
@@ -175,38 +173,6 @@ func (p *portable[T]) draw(s *step[T], active []lane) {
 	for _, l := range active {
 		length[l]--
 	}
-}
-
-func (p *portable[T]) deal(s *step[T], active []lane) {
-	decks, hands := p.row(s.List.Len), p.row(s.From.Len)
-	for _, l := range active {
-		left, wanted := decks[l], s.a[l]
-		if left > rng.FewFaces {
-			p.callOut(s.Source, []lane{l})
-			continue
-		}
-		dealOne(p.cells[start(s.List, l):], p.cells[start(s.From, l):], uint32(left), uint32(left-wanted), &p.dice[l])
-		decks[l], hands[l] = left-wanted, wanted
-	}
-}
-
-//go:noinline
-func dealOne[T word](deck, hand []T, left, kept uint32, dice *rng.Trial) {
-	a, b, c, counter := dice.A, dice.B, dice.C, dice.Counter // a struct would stay in memory
-	for to := 0; left > kept; {
-		var next uint16
-		next, a, b, c = rng.Step(a, b, c, counter)
-		counter++
-		product := uint32(next) * left
-		if product&0xffff < left && product&0xffff < 1<<16%left {
-			continue
-		}
-		left--
-		drawn := &deck[int(product>>16)*pitch]
-		hand[to], *drawn = *drawn, deck[int(left)*pitch]
-		to += pitch
-	}
-	*dice = rng.Trial{A: a, B: b, C: c, Counter: counter}
 }
 
 // search does a Find or a Count, row by row.

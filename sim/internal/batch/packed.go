@@ -8,7 +8,7 @@ import (
 
 // When a crowd of lanes is active, it is quicker to work on whole rows, four 16-bit lanes
 // to a uint64, than to visit each. What is worked out for the idle lanes is thrown away.
-const crowd = 72
+const crowd, maskedCrowd = 72, 100
 
 // A packedRow is a row of 16-bit lanes. The lowest bits of a uint64 are its first lane.
 type packedRow = [maxLanes / 4]uint64
@@ -29,22 +29,29 @@ func (p *portable[T]) crowded() bool {
 // applyPacked runs an instruction on whole rows, and reports whether it could.
 func (p *portable[T]) applyPacked(s *step[T]) bool {
 	a, b, d := packed(s.a), packed(s.b), packed(s.d)
-	masked := s.Masked && p.active.count < p.alive
+	masked := s.masked && p.active.count < p.alive
 	if masked {
-		d = &p.scratch
+		if p.active.listed && p.active.count < maskedCrowd {
+			return false
+		}
+		d = &p.active.scratch
 	}
 	var unfit uint64
-	switch s.Op {
+	switch s.op {
 	case code.Move:
 		if d = a; !masked {
 			copy(s.d[:], s.a[:])
 		}
-	case code.Add, code.Bump:
-		unfit = addPacked(d, a, b)
-	case code.Sub:
-		unfit = subtractPacked(d, a, b)
+	case code.Add, code.Bump, code.Sub:
+		if masked && s.d == s.a && s.op != code.Sub {
+			unfit, masked = accumulatePacked(a, b, p.active.mask()), false
+		} else if s.op == code.Sub {
+			unfit = subtractPacked(d, a, b)
+		} else {
+			unfit = addPacked(d, a, b)
+		}
 	case code.Mul:
-		if !p.Code.Slots[p.Code.Instrs[s.Source].B].Const || !scalePacked(d, a, int64(s.b[0])) {
+		if !s.constant || !scalePacked(d, a, int64(s.b[0])) {
 			return false
 		}
 	case code.And:
@@ -64,7 +71,7 @@ func (p *portable[T]) applyPacked(s *step[T]) bool {
 	case code.Select:
 		selectPacked(d, a, b, packed(s.c))
 	case code.Check:
-		failed, all := holding(s.Cond.Not(), a, b), p.active.bits()
+		failed, all := p.passing(s), p.active.bits()
 		return failed[0]&all[0]|failed[1]&all[1]|failed[2]&all[2]|failed[3]&all[3] == 0
 	default:
 		return false
@@ -72,12 +79,29 @@ func (p *portable[T]) applyPacked(s *step[T]) bool {
 	if masked {
 		blendPacked(packed(s.d), d, p.active.mask())
 	}
-	if s.Checked && unfit != 0 {
-		p.alive -= p.active.count
-		p.active.keep(p.within(p.limit, s.d, p.active.list()))
-		p.alive += p.active.count
+	if s.checked && unfit != 0 {
+		p.keep(p.within(p.limit, s.d, p.active.list()))
 	}
 	return true
+}
+
+// passing returns the lanes, active or not, that pass a step's test.
+func (p *portable[T]) passing(s *step[T]) bitmap {
+	if s.constant {
+		return holdingAgainst(s.test.Cond, packed(s.a), int64(s.b[0]))
+	}
+	return holding(s.test.Cond, packed(s.a), packed(s.b))
+}
+
+//go:noinline
+func accumulatePacked(d, b, mask *packedRow) (unfit uint64) {
+	_, _, _ = d[0], b[0], mask[0]
+	for i := range d {
+		x, y := d[i], b[i]&mask[i]
+		sum := (x&^signBits + y&^signBits) ^ (x^y)&signBits
+		d[i], unfit = sum, unfit|(sum^sum<<1)
+	}
+	return unfit & (signBits | signBits>>1)
 }
 
 //go:noinline
@@ -199,6 +223,35 @@ func holding(cond code.Cond, a, b *packedRow) (lanes bitmap) {
 			}
 		}
 		lanes[word] = signs ^ invert
+	}
+	return lanes
+}
+
+// holdingAgainst is holding for a constant. Flipping bits of the lanes, and taking a number from each, leaves
+// the answer in their signs: a lane is at least a constant if it is with Narrow added to both, and is unequal if the
+// bits in which they differ make at least 1.
+//
+//go:noinline
+func holdingAgainst(cond code.Cond, a *packedRow, constant int64) (lanes bitmap) {
+	flip, least, invert := uint64(code.Narrow), uint64(constant+code.Narrow), uint64(0)
+	switch cond {
+	case code.Eq, code.Ne:
+		flip, least = uint64(uint16(constant)), 1
+	case code.Gt, code.Le:
+		least = min(least+1, 2*code.Narrow)
+	}
+	if cond == code.Eq || cond == code.Lt || cond == code.Le {
+		invert = ^invert
+	}
+	flip, least = flip*lowBits, least*lowBits
+	signs := func(x uint64) uint64 { return ((x ^ flip) | signBits - least) & signBits }
+	for word := range lanes {
+		var found uint64
+		for i := 16 * word; i < 16*word+16; i += 8 {
+			x := (*[8]uint64)(a[i&56:])
+			found = found>>8 | signs(x[0])>>7 | signs(x[1])>>6 | signs(x[2])>>5 | signs(x[3])>>4 | signs(x[4])>>3 | signs(x[5])>>2 | signs(x[6])>>1 | signs(x[7])
+		}
+		lanes[word] = found ^ invert
 	}
 	return lanes
 }

@@ -12,28 +12,29 @@ import (
 const (
 	maxLanes = 256
 	pitch    = maxLanes + 32
-
-	// From so many lanes, copying a whole row is quicker than visiting each.
-	manyLanes = 24
 )
 
 // portable is the back end in plain Go. Each instruction is one small loop over the lanes
 // that are at it, so choosing what to do costs little for each, and no branch depends on a die.
 type portable[T word] struct {
+	active set
+	dice   diceRows
 	grid[T]
-	steps   []step[T]
-	active  set
-	scratch packedRow
-	alive   int // lanes, active or waiting
+	steps []step[T]
+	alive int // lanes, active or waiting
 }
 
 // A step is an instruction with its rows looked up.
 type step[T word] struct {
-	d, a, b, c *[maxLanes]T
-	waiting    *group // at a label
-	to         *group // where the lanes that leave the others wait
-	next       int32  // the next label
-	table      *[]T
+	op              code.Op
+	masked, checked bool
+	constant        bool   // B is, or the faces of a Die
+	next            int32  // the next label
+	waiting         *group // at a label
+	to              *group // where the lanes that leave the others wait
+	d, a, b, c      *[maxLanes]T
+	test            test // when a Compare gives 1, a lane leaves at a Branch, or is ejected at a Check
+	table           *[]T
 	*lanes.Instr
 }
 
@@ -41,18 +42,31 @@ func newPortable[T word](program *lanes.Program, plan *Plan) backEnd {
 	p := &portable[T]{steps: make([]step[T], len(program.Instrs))}
 	p.init(program, plan)
 	p.use(alignedCells[T](program.Rows*pitch), maxLanes, pitch)
+	p.grid.dice = [...][]uint16{p.dice.a[:], p.dice.b[:], p.dice.c[:], p.dice.counter[:]}
+	constant := make([]bool, program.Rows)
+	for _, c := range program.Constants {
+		constant[c.Row] = true
+	}
 	next := int32(len(p.steps) - 1)
 	for pc := next; pc >= 0; pc-- {
 		in := &program.Instrs[pc]
 		s := &p.steps[pc]
-		*s = step[T]{d: p.row(in.D), a: p.row(in.A), b: p.row(in.B), c: p.row(in.C), next: next, Instr: in}
+		*s = step[T]{
+			op: in.Op, masked: in.Masked, checked: in.Checked, constant: constant[in.B], next: next,
+			d: p.row(in.D), a: p.row(in.A), b: p.row(in.B), c: p.row(in.C), test: testOf(in.Cond), Instr: in,
+		}
 		if in.Label {
 			s.waiting, next = new(group), pc
 		}
-		if in.Op == code.BoxLen || in.Op == code.InBox {
+		switch {
+		case in.Op == code.Check, in.Op == code.Branch && in.To <= pc:
+			s.test = testOf(in.Cond.Not())
+		case in.Op == code.Die:
+			s.constant = constant[in.A]
+		case in.Op == code.BoxLen, in.Op == code.InBox:
 			s.table = p.answersTo(in.Source)
-		} else if in.Table != nil {
-			s.table = new(narrowed[T](in.Table))
+		case in.Op == code.Map:
+			s.table = new(narrowed[T](in.Map.Results))
 		}
 	}
 	for pc := range p.steps {
@@ -79,47 +93,33 @@ func narrowed[T word](words []int64) []T {
 
 func (p *portable[T]) row(r lanes.Row) *[maxLanes]T { return (*[maxLanes]T)(p.cells[int(r)*pitch:]) }
 
-// whole reports whether a write may as well go to every lane.
-func (p *portable[T]) whole(masked bool, active []lane) bool {
-	return len(active) >= manyLanes && (!masked || len(active) == p.alive)
-}
-
 func (p *portable[T]) run(pc int32) error {
 	const fuelTank = 1 << 14 // steps between two looks at the context
-	active := &p.active
+	active, steps := &p.active, p.steps
 	active.count = -1
 	active.keep(append(active.lanes[:0], p.loaded...))
 	p.alive = len(p.loaded)
 	look := p.fuel - fuelTank
 	for ; ; pc++ {
-		s := &p.steps[pc]
+		s := &steps[pc]
 		if w := s.waiting; w != nil && (w.count > 0 || w.mapped) {
 			active.join(w)
 		}
-		if active.count == 0 && s.Op != code.Finish {
+		if active.count == 0 && s.op != code.Finish {
 			pc = s.next - 1
 			continue
 		}
-		switch s.Op {
+		switch s.op {
 		case code.Finish:
 			return p.finish(active.list())
-		case code.Tick:
-			if p.fuel -= s.Steps; p.fuel < max(look, 0) {
-				if look = p.fuel - fuelTank; p.fuel < 0 || p.ctx.Err() != nil {
-					return p.ejectAll()
-				}
-			}
 		case code.Jump:
-			if s.To <= pc {
-				pc = s.To - 1
-			} else {
+			if s.To > pc {
 				active.leave(s.to)
+				continue
 			}
 		case code.Branch:
-			if s.To > pc {
-				p.branch(s.Cond, s)
-			} else if p.branch(s.Cond.Not(), s); active.count > 0 {
-				pc = s.To - 1
+			if p.branch(s); s.To > pc || active.count == 0 {
+				continue
 			}
 		case code.Table:
 			p.alive -= active.count + s.to.count
@@ -127,24 +127,43 @@ func (p *portable[T]) run(pc int32) error {
 			active.keep(left)
 			s.to.count = len(done)
 			p.alive += active.count + s.to.count
+			continue
 		default:
-			if p.crowded() && p.applyPacked(s) {
-				continue
+			if !p.crowded() || !p.applyPacked(s) {
+				p.keep(p.apply(s, active.list()))
 			}
-			left := p.apply(s, active.list())
-			p.alive -= active.count - len(left)
-			active.keep(left)
+			continue
 		}
+		if p.fuel -= s.Steps; p.fuel < max(look, 0) {
+			if look = p.fuel - fuelTank; p.fuel < 0 || p.ctx.Err() != nil {
+				return p.ejectAll()
+			}
+		}
+		pc = s.To - 1
 	}
 }
 
-// branch makes the lanes wait in which a step's A compares so with its B.
-func (p *portable[T]) branch(cond code.Cond, s *step[T]) {
+// keep ends the trials of all the active lanes but some.
+func (p *portable[T]) keep(left []lane) {
+	p.alive -= p.active.count - len(left)
+	p.active.keep(left)
+}
+
+// branch makes the lanes wait that pass a step's test.
+func (p *portable[T]) branch(s *step[T]) {
 	if p.crowded() {
-		p.active.send(holding(cond, packed(s.a), packed(s.b)), s.to)
-	} else {
-		p.active.keep(split(cond, s.a, s.b, p.active.list(), s.to))
+		p.active.send(p.passing(s), s.to)
+		return
 	}
+	active := p.active.list()
+	var left int
+	if s.constant {
+		left = splitByRow(s.test.against(int32(s.b[0])), s.a, active, s.to)
+	} else {
+		left = splitByRows(s.test, s.a, s.b, active, s.to)
+	}
+	s.to.count += left
+	p.active.keep(active[:len(active)-left])
 }
 
 func (p *portable[T]) finish(active []lane) error {
@@ -165,54 +184,4 @@ func (p *portable[T]) ejectAll() error {
 		}
 	}
 	return p.abandon()
-}
-
-// split moves the lanes in which a compares so with b to a group, and returns the others.
-func split[T word](cond code.Cond, a, b *[maxLanes]T, active []lane, to *group) []lane {
-	// Each lane is written to both lists, and only one of them then grows.
-	stay, leave := (*[maxLanes]lane)(active[:maxLanes]), &to.lanes
-	yes, no, nYes, nNo := leave, stay, to.count, 0
-	less, a, b, invert := asLessOrUnequal(cond, a, b)
-	if invert != 0 {
-		yes, no, nYes, nNo = no, yes, nNo, nYes
-	}
-	if less {
-		nYes, nNo = splitLess(a, b, active, yes, no, nYes, nNo)
-	} else {
-		nNo, nYes = splitEqual(a, b, active, no, yes, nNo, nYes)
-	}
-	if invert != 0 {
-		nYes, nNo = nNo, nYes
-	}
-	to.count = nYes
-	return active[:nNo]
-}
-
-//go:noinline
-func splitEqual[T word](a, b *[maxLanes]T, active []lane, yes, no *[maxLanes]lane, nYes, nNo int) (_, _ int) {
-	_, _, _, _ = a[0], b[0], yes[0], no[0]
-	for _, l := range active {
-		holds := flag[int](a[l] == b[l])
-		yes[lane(nYes)], no[lane(nNo)] = l, l
-		nYes, nNo = nYes+holds, nNo+1-holds
-	}
-	return nYes, nNo
-}
-
-//go:noinline
-func splitLess[T word](a, b *[maxLanes]T, active []lane, yes, no *[maxLanes]lane, nYes, nNo int) (_, _ int) {
-	_, _, _, _ = a[0], b[0], yes[0], no[0]
-	for _, l := range active {
-		holds := (int(a[l]) - int(b[l])) >> 63
-		yes[lane(nYes)], no[lane(nNo)] = l, l
-		nYes, nNo = nYes-holds, nNo+1+holds
-	}
-	return nYes, nNo
-}
-
-func flag[T word | int](holds bool) T {
-	if holds {
-		return 1
-	}
-	return 0
 }

@@ -77,7 +77,7 @@ type set struct {
 	listed, mapped, masked bool
 	bitmap                 bitmap
 	lanes                  [maxLanes + 8]lane
-	ones                   packedRow
+	ones, scratch          packedRow
 }
 
 func (s *set) list() []lane {

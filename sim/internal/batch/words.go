@@ -2,7 +2,6 @@ package batch
 
 import (
 	"github.com/tableodds/tableodds/sim/internal/code"
-	"github.com/tableodds/tableodds/sim/internal/rng"
 )
 
 // apply runs an instruction that does not branch, and returns the lanes that go on.
@@ -11,15 +10,15 @@ import (
 // by touching their rows, which takes the checks for nil out of the loop.
 func (p *portable[T]) apply(s *step[T], active []lane) []lane {
 	d, a, b := s.d, s.a, s.b
-	switch s.Op {
+	switch s.op {
 	case code.Move:
-		p.move(d, a, s.Masked, active)
+		p.move(d, a, s.masked, active)
 	case code.Add, code.Bump:
-		if spread := add(d, a, b, active); s.Checked {
+		if spread := add(d, a, b, active); s.checked {
 			return p.within(spread, d, active)
 		}
 	case code.Sub:
-		if spread := subtract(d, a, b, active); s.Checked {
+		if spread := subtract(d, a, b, active); s.checked {
 			return p.within(spread, d, active)
 		}
 	case code.Mul:
@@ -31,22 +30,22 @@ func (p *portable[T]) apply(s *step[T], active []lane) []lane {
 	case code.Max, code.Or:
 		higher(d, a, b, active)
 	case code.Compare:
-		compare(s.Cond, d, a, b, active)
+		compare(s.test, d, a, b, active)
 	case code.Select:
 		choose(d, a, b, s.c, active)
 	case code.Check:
-		if !allHold(s.Cond, a, b, active) {
+		if anyPasses(s.test, a, b, active) {
 			return p.eject(active, func(l lane) bool { return !s.Cond.Holds(int64(a[l]), int64(b[l])) })
 		}
 	case code.Die:
-		die(d, a, &p.dice, active)
-	case code.Chance:
-		chance(d, a, b, &p.dice, active)
+		p.roll(d, a, s.constant, active)
 	case code.BoxLen, code.InBox:
 		if s.table == nil {
 			return p.callOut(s.Source, active)
 		}
-		lookUp(d, a, *s.table, active)
+		lookUp(d, a, 0, *s.table, active)
+	case code.Map:
+		lookUp(d, a, int(s.Map.Low), *s.table, active)
 	case code.Discard:
 		return active[:0]
 	case code.Fail:
@@ -76,7 +75,8 @@ func (p *portable[T]) within(spread T, d *[maxLanes]T, active []lane) []lane {
 }
 
 func (p *portable[T]) move(d, a *[maxLanes]T, masked bool, active []lane) {
-	if p.whole(masked, active) {
+	const manyLanes = 24 // from which copying a whole row is quicker than visiting each
+	if len(active) >= manyLanes && (!masked || len(active) == p.alive) {
 		copy(d[:], a[:])
 		return
 	}
@@ -166,34 +166,6 @@ func higher[T word](d, a, b *[maxLanes]T, active []lane) {
 }
 
 //go:noinline
-func compare[T word](cond code.Cond, d, a, b *[maxLanes]T, active []lane) {
-	less, a, b, ones := asLessOrUnequal(cond, a, b)
-	invert, _, _, _ := T(ones&1), d[0], a[0], b[0]
-	if !less {
-		for _, l := range active {
-			d[l] = flag[T](a[l] != b[l]) ^ invert
-		}
-		return
-	}
-	for _, l := range active {
-		d[l] = flag[T](a[l] < b[l]) ^ invert
-	}
-}
-
-//go:noinline
-func allHold[T word](cond code.Cond, a, b *[maxLanes]T, active []lane) bool {
-	if cond == code.Ge || cond == code.Gt {
-		a, b = b, a
-	}
-	_, _ = a[0], b[0]
-	gap, signs := flag[int](cond&code.Eq == 0), 0
-	for _, l := range active {
-		signs |= int(b[l]) - int(a[l]) - gap
-	}
-	return signs >= 0 && cond != code.Eq && cond != code.Ne
-}
-
-//go:noinline
 func choose[T word](d, a, b, c *[maxLanes]T, active []lane) {
 	_, _, _, _ = d[0], a[0], b[0], c[0]
 	for _, l := range active {
@@ -203,45 +175,11 @@ func choose[T word](d, a, b, c *[maxLanes]T, active []lane) {
 }
 
 //go:noinline
-func lookUp[T word](d, index *[maxLanes]T, table []T, active []lane) {
+func lookUp[T word](d, index *[maxLanes]T, low int, table []T, active []lane) {
 	_, _ = d[0], index[0]
 	for _, l := range active {
-		if i := uint(index[l]); i < uint(len(table)) { // a hoisted look-up may come before its index is set
+		if i := uint(int(index[l]) - low); i < uint(len(table)) { // a hoisted look-up may come before its index is set
 			d[l] = table[i]
 		}
-	}
-}
-
-//go:noinline
-func die[T word](d, faces *[maxLanes]T, dice *[maxLanes]rng.Trial, active []lane) {
-	_, _, _ = d[0], faces[0], dice[0]
-	for _, l := range active {
-		n := uint32(faces[l])
-		if n > rng.FewFaces {
-			d[l] = T(dice[l].Below(uint64(n)) + 1)
-			continue
-		}
-		product := uint32(dice[l].Next()) * n
-		if product&0xffff < n {
-			product = dice[l].Settle(product, n)
-		}
-		d[l] = T(product>>16 + 1)
-	}
-}
-
-//go:noinline
-func chance[T word](d, times, in *[maxLanes]T, dice *[maxLanes]rng.Trial, active []lane) {
-	_, _, _, _ = d[0], times[0], in[0], dice[0]
-	for _, l := range active {
-		n := uint32(in[l])
-		if n > rng.FewFaces {
-			d[l] = flag[T](dice[l].Below(uint64(n)) < uint64(times[l]))
-			continue
-		}
-		product := uint32(dice[l].Next()) * n
-		if product&0xffff < n {
-			product = dice[l].Settle(product, n)
-		}
-		d[l] = T((product>>16 - uint32(times[l])) >> 31)
 	}
 }

@@ -24,7 +24,9 @@ func (c *compiler) opened(v value, t *ir.Type) value {
 
 func (c *compiler) unboxed(s Slot) Slot {
 	if t := c.slots[s].boxed; t != nil {
-		return c.produceList(Instr{Op: Unbox, A: s}, t)
+		box := c.copyOf(s)
+		s = c.produceList(Instr{Op: Unbox, A: box}, t)
+		c.slots[s].box = box
 	}
 	return s
 }
@@ -34,6 +36,8 @@ func (c *compiler) boxed(list Slot, t *ir.Type) Slot {
 	switch info := c.slots[list]; {
 	case info.boxed != nil:
 		return list
+	case info.box != None:
+		return info.box
 	case info.Const:
 		return c.number(c.constantBox(info.Items, t))
 	}
@@ -52,14 +56,15 @@ func (c *compiler) row(v value, t *ir.Type) (row []Slot) {
 	return row
 }
 
-func holdsList(t *ir.Type) (found bool) {
+// HoldsList reports whether a value of a type has a list in it.
+func HoldsList(t *ir.Type) (found bool) {
 	Leaves(t, func(leaf *ir.Type) { found = found || leaf.Kind == ir.List })
 	return found
 }
 
 // weigh holds a list of type t to the limit on items, if it has lists inside it.
 func (c *compiler) weigh(list Slot, n *ir.Node, t *ir.Type) Slot {
-	if holdsList(t.Item) {
+	if HoldsList(t.Item) {
 		c.emit(Instr{Op: Weigh, A: list, Node: &ir.Node{Type: t, Pos: n.Pos}})
 	}
 	return list

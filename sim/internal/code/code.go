@@ -7,6 +7,8 @@
 package code
 
 import (
+	"slices"
+
 	"github.com/tableodds/tableodds/rules/ir"
 	"github.com/tableodds/tableodds/sim/internal/words"
 )
@@ -21,11 +23,18 @@ type Code struct {
 	Boxes   *words.Table // the boxes that constants hold
 	Bounded bool         // there is no while loop, call or explosion
 
-	purpose    Purpose
-	hasEntries bool // of flat code
-	inOrder    bool // as in compiler
-	live       *liveness
-	saved      [][]Slot // by the place of a Call
+	purpose Purpose
+	inOrder bool // as in compiler
+	live    *liveness
+	saved   [][]Slot // by the place of a Call
+}
+
+// RuleEnd returns where the instructions of the rule being run end, and those of functions begin.
+func (c *Code) RuleEnd() int32 {
+	if end := slices.IndexFunc(c.Instrs, func(in Instr) bool { return in.Op == Enter }); end >= 0 {
+		return int32(end)
+	}
+	return int32(len(c.Instrs))
 }
 
 // A Slot holds one word, or one list. A list keeps its items end to end, each as
@@ -116,6 +125,9 @@ func (c Cond) Flag(a, b int64) int64 {
 
 // Not returns the opposite comparison.
 func (c Cond) Not() Cond { return c ^ (Lt | Eq | Gt) }
+
+// Swapped returns the same comparison with its sides changed round.
+func (c Cond) Swapped() Cond { return c&Eq | c&Lt<<2 | c&Gt>>2 }
 
 // A Region is a stretch of code with one way in and one way out, that is sure to
 // end. What it does depends only on Inputs and on chance.

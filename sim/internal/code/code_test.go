@@ -71,29 +71,6 @@ func TestEachPass(t *testing.T) {
 	}
 }
 
-// Likewise for the passes over the flat code that lanes run.
-func TestEachFlatPass(t *testing.T) {
-	for i, p := range flatPasses {
-		t.Run(p.name, func(t *testing.T) {
-			base := filepath.Join("testdata", "passes", p.name)
-			c, err := Compile(lower(t, base+".odds"), Playing)
-			if err != nil {
-				t.Fatal(err)
-			}
-			flat := func(passes []pass) string {
-				flat := c.flatten(make([]bool, len(c.Regions)), nil, passes)
-				flat.Regions = nil
-				return flat.String()
-			}
-			before, after := flat(flatPasses[:i]), flat(flatPasses[:i+1])
-			if before == after {
-				t.Errorf("the pass changed nothing in:\n%s", before)
-			}
-			checkGolden(t, base+".golden", fmt.Sprintf("before\n%s\nafter\n%s", before, after))
-		})
-	}
-}
-
 // Each rule in testdata/emit shows one thing that is done as the tree is turned into instructions.
 func TestWhatIsEmitted(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join("testdata", "emit", "*.odds"))

@@ -89,6 +89,7 @@ type label int32
 type slot struct {
 	SlotInfo
 	boxed   *ir.Type // for a word that is a box, the type of its list
+	box     Slot     // for a temporary list that came out of a box, that box
 	owner   *frame   // the frame that may assign to it; nil for a temporary
 	written int      // the last instruction so far that writes it
 	flag    bool     // a temporary that is 0 or 1

@@ -138,7 +138,7 @@ func (c *compiler) span(n *ir.Node) Slot {
 
 // gather builds the list of an Of, Each or DrawMany.
 func (c *compiler) gather(n *ir.Node) Slot {
-	if n.Op == ir.Of && invariant(n.Args[1]) {
+	if n.Op == ir.Of && (invariant(n.Args[1]) || c.repeatsOneValue(n)) {
 		times := c.timesOf(n)
 		row := c.row(c.expression(n.Args[1]), n.Type.Item)
 		if known, ok := c.knownAll(append([]Slot{times}, row...)); ok && known[0] >= 0 && known[0] <= int64(maxFolded/len(row)) {
@@ -154,6 +154,11 @@ func (c *compiler) gather(n *ir.Node) Slot {
 		}})
 	})
 	return list
+}
+
+// repeatsOneValue reports whether an Of is sure to have an item, and they are all the same, as in `9 of enlist()`.
+func (c *compiler) repeatsOneValue(n *ir.Node) bool {
+	return n.Args[0].Op == ir.Const && n.Args[0].Value.N > 0 && !c.has(n.Args[1], rolls|assigns|requires)
 }
 
 // invariant reports whether evaluating a node once, or never, is as good as many times.

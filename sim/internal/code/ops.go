@@ -19,6 +19,7 @@ const (
 	Put        // word N of item B of list D = A
 	BoxLen     // D = the number of items in box A, each of N words
 	InBox      // D = whether box A holds the word B
+	Map        // in flat code: D = what map N has for A
 
 	Add // D = A + B; these may fault
 	Sub
@@ -59,7 +60,9 @@ const (
 	Extend  // add list A to list D
 	Fill    // list D = A times the item In
 	Span    // list D = A..B
-	Remove  // take the first item equal to In from list D; if N is 1, that is its first
+	Remove  // take the first item equal to In from list D
+	Drop    // in flat code: take the first A items from list D
+	Toll    // in flat code: count the steps of going through list A
 	Reverse // list D, in place
 	Rank    // list D = the B lowest of list A ascending, or if Cond is Gt the B highest descending
 	Sets    // list D = the sizes of the groups in list A; if N is 1, only the first is wanted
@@ -103,8 +106,8 @@ var ops = [...]struct {
 	Get: {"get", pure | numbered}, Put: {"put", pure | updates | numbered},
 	BoxLen: {"boxlen", pure}, InBox: {"inbox", pure}, Shortcut: {"shortcut", jumps},
 	Entry: {"entry", numbered}, Table: {"table", jumps | numbered},
-	BoxAdd: {"boxadd", checked | onLists},
-	Add:    {"add", checked | commutes}, Sub: {"sub", checked},
+	BoxAdd: {"boxadd", checked | onLists}, Map: {"map", pure | numbered},
+	Add: {"add", checked | commutes}, Sub: {"sub", checked},
 	Mul: {"mul", checked | commutes}, Div: {"div", checked},
 	Mod: {"mod", checked}, DivCeil: {"divceil", checked},
 	DivRound: {"divround", checked}, Abs: {"abs", checked},
@@ -121,10 +124,11 @@ var ops = [...]struct {
 	Copy: {"copy", pure | onLists}, Tidy: {"tidy", pure | onLists},
 	Append: {"append", checked | onLists | updates}, Extend: {"extend", checked | onLists | updates},
 	Fill: {"fill", pure | onLists}, Span: {"span", checked | onLists},
-	Remove: {"remove", pure | onLists | updates | numbered}, Reverse: {"reverse", pure | onLists | updates},
+	Remove: {"remove", pure | onLists | updates}, Reverse: {"reverse", pure | onLists | updates},
 	Rank: {"rank", pure | onLists | compares}, Sets: {"sets", pure | onLists | numbered},
 	Find: {"find", pure | onLists}, Count: {"count", pure | onLists},
 	Total: {"total", checked | onLists}, Extreme: {"extreme", pure | onLists | compares},
+	Drop: {"drop", pure | onLists | updates}, Toll: {"toll", onLists},
 	Same: {"same", pure | onLists}, Box: {"box", pure | onLists},
 	Unbox: {"unbox", pure | onLists}, Weigh: {"weigh", checked | onLists},
 }
@@ -132,6 +136,15 @@ var ops = [...]struct {
 func (op Op) is(p property) bool { return ops[op].property&p != 0 }
 
 func (op Op) String() string { return ops[op].name }
+
+// Pure reports whether the operation only writes its slots, and cannot fault.
+func (op Op) Pure() bool { return op.is(pure) }
+
+// Updates reports whether D is read as well as written.
+func (op Op) Updates() bool { return op.is(updates) }
+
+// HasPlace reports whether To is an instruction.
+func (op Op) HasPlace() bool { return op.is(jumps | refers) }
 
 // Rolls reports whether the operation is a draw.
 func (op Op) Rolls() bool { return op.is(random) }

@@ -9,8 +9,8 @@ type pass struct {
 }
 
 var passes = []pass{
-	{"unreachable-code", (*Code).removeUnreachable},
-	{"value-ranges", func(c *Code) { c.propagateRanges(); c.removeUnreachable() }},
+	{"unreachable-code", (*Code).RemoveUnreachable},
+	{"value-ranges", func(c *Code) { c.propagateRanges(); c.RemoveUnreachable() }},
 	{"dead-code", (*Code).eliminateDeadCode},
 	{"coalescing", (*Code).coalesce},
 	{"redundant-stores", (*Code).removeRedundantStores},
@@ -26,7 +26,7 @@ func (c *compiler) finish(passes []pass) *Code {
 	code := &Code{Program: c.source, Boxes: c.boxes, Slots: c.slotInfos(), Instrs: c.placed(), purpose: c.purpose, inOrder: c.inOrder}
 	for _, p := range passes {
 		p.run(code)
-		code.compact()
+		code.Compact()
 	}
 	code.Bounded = !slices.ContainsFunc(code.Instrs, func(in Instr) bool { return in.unbounded() })
 	return code
@@ -66,15 +66,15 @@ func (c *compiler) placed() []Instr {
 	for i := range instrs {
 		in := &instrs[i]
 		in.In, in.Out = slices.Clone(in.In), slices.Clone(in.Out) // they are renamed in place
-		if in.Op.is(jumps | refers) {
+		if in.Op.HasPlace() {
 			in.To = places[c.labels[in.To]]
 		}
 	}
 	return instrs
 }
 
-// removeUnreachable removes the instructions that no trial can come to.
-func (c *Code) removeUnreachable() {
+// RemoveUnreachable removes the instructions that no trial can come to.
+func (c *Code) RemoveUnreachable() {
 	reached := make([]bool, len(c.Instrs))
 	starts := []int32{0}
 	for pc, in := range c.Instrs {
@@ -163,8 +163,8 @@ func (c *Code) eliminateDeadCode() {
 	}
 }
 
-// compact removes the Nops.
-func (c *Code) compact() {
+// Compact removes the Nops.
+func (c *Code) Compact() {
 	if !slices.ContainsFunc(c.Instrs, func(in Instr) bool { return in.Op == Nop }) {
 		return
 	}
@@ -176,7 +176,7 @@ func (c *Code) compact() {
 		}
 	}
 	for pc := range kept {
-		if in := &kept[pc]; in.Op.is(jumps | refers) {
+		if in := &kept[pc]; in.Op.HasPlace() {
 			in.To = places[in.To]
 		}
 	}
@@ -268,6 +268,12 @@ func (c *Code) prepareCalls() {
 			call.N = 1
 		}
 	}
+}
+
+// Reanalyse is for code that another package has rewritten, before it is run or asked what is live.
+func (c *Code) Reanalyse() {
+	c.live = findLiveness(c)
+	c.prepareCalls()
 }
 
 // Saved returns the slots that the Call at pc must find unchanged when it returns.

@@ -72,7 +72,9 @@ func (c *compiler) load(at place) value {
 // ownList returns the list at a place, in a slot that may be changed.
 func (c *compiler) ownList(at place) Slot {
 	if at.list == None {
-		return c.unboxed(at.slots[0])
+		list := c.unboxed(at.slots[0])
+		c.slots[list].box = None // it will no longer be what is in that
+		return list
 	}
 	return c.copyOf(c.load(at)[0])
 }
@@ -86,7 +88,7 @@ func (c *compiler) store(at place, v value) {
 		c.emit(Instr{Op: Put, D: at.list, B: at.index, N: int32(at.offset + i), A: word})
 	}
 	c.observed(value{at.list})
-	if holdsList(at.node.Type) {
+	if HoldsList(at.node.Type) {
 		c.weigh(at.list, at.node, at.holder.node.Type)
 	}
 	c.store(*at.holder, value{at.list})

@@ -37,7 +37,7 @@ func (c *Code) instruction(pc int) string {
 	text := strings.Join(strings.Fields(strings.Join([]string{
 		part(written != "", "%s =", written), in.Op.String(), part(in.Op.is(numbered), "#%d", in.N),
 		c.Names(in.A), part(in.Op.is(compares), "%v", in.Cond), c.Names(append([]Slot{in.B, in.C}, in.In...)...),
-		part(in.Op.is(jumps|refers), "-> %d", in.To), part(in.Op == Call && in.N == 1, "(tail)"),
+		part(in.Op.HasPlace(), "-> %d", in.To), part(in.Op == Call && in.N == 1, "(tail)"),
 		part(in.Safe, "(safe)"),
 	}, " ")), " ")
 	if in.Node != nil && in.Node.Pos.File != nil {

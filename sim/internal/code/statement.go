@@ -139,7 +139,7 @@ func (c *compiler) unroll(n *ir.Node, first, last Slot, effects effect, body fun
 	const mostTurns, mostNodes = 16, 1200
 	ends, known := c.knownAll(value{first, last})
 	if !known || c.purpose != Playing || effects&(rolls|loops) != 0 || ends[0] > ends[1] || uint64(ends[1]-ends[0]) >= mostTurns ||
-		c.of(n).size*int(ends[1]-ends[0]+1) > mostNodes || len(c.instrs) > inlineTotal || n.Op != ir.For {
+		c.of(n).size*int(ends[1]-ends[0]+1) > mostNodes || len(c.instrs) > inlineTotal {
 		return false
 	}
 	for turn := range ends[1] - ends[0] + 1 {

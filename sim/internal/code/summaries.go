@@ -11,12 +11,6 @@ func (c *compiler) summary(n *ir.Node) Slot {
 	case streams(source) && (n.Op == ir.Sum || n.Op == ir.Any || n.Op == ir.All || n.Op == ir.Len),
 		streams(source) && n.Op == ir.Count && isWord(n.Args[1].Type) && invariant(n.Args[1]):
 		return c.runningTotal(n)
-	case n.Op == ir.Len && source.Op == ir.Field:
-		list := c.field(source)[0]
-		if t := c.slots[list].boxed; t != nil {
-			return c.produce(Instr{Op: BoxLen, A: list, N: int32(Width(t.Item))})
-		}
-		return c.length(list)
 	case source.Op == ir.Of && (n.Op == ir.Least || n.Op == ir.Greatest):
 		return c.runningExtreme(n)
 	}
@@ -24,6 +18,9 @@ func (c *compiler) summary(n *ir.Node) Slot {
 	list := args[0][0]
 	switch n.Op {
 	case ir.Len:
+		if info := c.slots[list]; info.box != None {
+			return c.produce(Instr{Op: BoxLen, A: info.box, N: int32(info.Stride)})
+		}
 		return c.length(list)
 	case ir.Count:
 		return c.produce(Instr{Op: Count, A: list, In: c.row(args[1], source.Type.Item)})
@@ -53,11 +50,10 @@ func (c *compiler) membership(n *ir.Node) Slot {
 		args := c.words([]*ir.Node{n.Args[0], within.Args[0], within.Args[1]})
 		return c.calculate(And, c.compare(args[0], Ge, args[1]), c.compare(args[0], Le, args[2]), n)
 	}
-	start := len(c.instrs)
 	args := c.operands(n.Args)
 	list, item := args[1][0], c.row(args[0], n.Args[1].Type.Item)
-	if made := c.slots[list].written; made >= start && c.instrs[made].Op == Unbox && len(item) == 1 {
-		return c.produce(Instr{Op: InBox, A: c.instrs[made].A, B: item[0]})
+	if box := c.slots[list].box; box != None && len(item) == 1 {
+		return c.produce(Instr{Op: InBox, A: box, B: item[0]})
 	}
 	if info := c.slots[list]; info.Const && info.Stride == 1 && len(info.Items) <= fewItems {
 		found := c.number(0)

@@ -30,6 +30,11 @@ type Sink interface {
 	Add(result []int64, trials int64) error
 }
 
+// A ColumnSink can also take many results at once, as a column for each of their words, none of which is in a list.
+type ColumnSink interface {
+	AddColumns(columns [][]int16) error
+}
+
 // A TrialFault is the first fault of a block.
 type TrialFault struct {
 	*ir.Fault

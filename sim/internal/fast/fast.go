@@ -39,7 +39,7 @@ const (
 
 // New makes the plan for a run of so many trials in all.
 func New(ctx context.Context, p *ir.Program, trials, maxSteps int64) (engine.Plan, error) {
-	const trialsPerUnit, stepsPerUnit = 4, 32
+	const trialsPerUnit, stepsPerUnit = 4, 256
 	c, err := code.Compile(p, code.Playing)
 	if err != nil { // the plain engine needs no slot for each field
 		return plain.New(p, maxSteps), nil

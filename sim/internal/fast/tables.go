@@ -100,7 +100,7 @@ func pilot(e *graph.Explorer, trials, maxSteps int64) (usages []*usage, played i
 		}
 	}
 	e.Budget.Within(e.Budget.Left/4, func() {
-		for more := true; more; more = e.Budget.Spend(work) && played < min(mostTrials, trials/16, 200+trials/1000) {
+		for more := true; more; more = e.Budget.Spend(work) && played < min(mostTrials, trials/64, 200+trials/8000) {
 			m.Reset()
 			work = visitCost
 			if _, stop := m.Run(0); stop == machine.Failed {

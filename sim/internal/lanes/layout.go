@@ -13,18 +13,10 @@ const maxRows = 48 << 10
 // maxConstantRows is the longest constant list that has rows, so that it can be copied or searched in lanes.
 const maxConstantRows = 2048
 
-// A Shape is what a Program is made to hold.
-type Shape struct {
-	Limit   int64
-	Caps    []int   // the items that each list has room for, by slot
-	Tabled  []bool  // by region
-	Entries []int32 // the places at which trials are handed over, other than 0
-}
-
 // A layout is a Program being made.
 type layout struct {
 	*Program
-	Shape
+	caps      []int
 	instrs    []code.Instr // of the rule being run; the functions after it are the machine's
 	kept      []bool       // by instruction: it is reached, and does something in lanes
 	targets   []int32      // likewise: where it jumps, or -1
@@ -37,12 +29,12 @@ func (l *layout) allocate(rows int) Row {
 	return Row(l.Rows - rows)
 }
 
-func (l *layout) fits(n int64) bool { return -l.Shape.Limit < n && n < l.Shape.Limit }
+func (l *layout) fits(n int64) bool { return -l.Limit < n && n < l.Limit }
 
 // constant returns the row of a number. One that does not fit is held just outside
 // what a lane can have, where it compares the same.
 func (l *layout) constant(n int64) Row {
-	n = min(max(n, -l.Shape.Limit), l.Shape.Limit)
+	n = min(max(n, -l.Limit), l.Limit)
 	if l.constants[n] == 0 {
 		l.constants[n] = l.allocate(1)
 		l.Constants = append(l.Constants, Constant{l.constants[n], n})
@@ -53,7 +45,7 @@ func (l *layout) constant(n int64) Row {
 func (l *layout) placeLists() {
 	for s := 1; s < l.Code.Lists; s++ {
 		if info := l.Code.Slots[s]; !info.Const {
-			l.Lists[s] = l.newList(min(l.Caps[s], code.MostItems(info.Stride), int(l.Shape.Limit)/2/info.Stride), info.Stride)
+			l.Lists[s] = l.newList(min(l.caps[s], code.MostItems(info.Stride), int(l.Limit)/2/info.Stride), info.Stride)
 		}
 	}
 }

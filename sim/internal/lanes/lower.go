@@ -4,17 +4,18 @@ import (
 	"slices"
 
 	"github.com/tableodds/tableodds/sim/internal/code"
+	"github.com/tableodds/tableodds/sim/internal/flat"
 )
 
-// Lower lays out code for lanes. It returns nil if the grid would be too large.
-func Lower(c *code.Code, shape Shape) *Program {
-	c = c.Flatten(shape.Tabled, shape.Entries)
+// Lower lays out code for lanes. Caps is the items that each list has room for, by slot.
+// It returns nil if the grid would be too large.
+func Lower(c *flat.Code, caps []int) *Program {
 	l := &layout{
 		Program: &Program{
-			Code: c, Rows: Reserved, Limit: shape.Limit, Entries: map[int32]Entry{0: {}},
+			Code: c, Rows: Reserved, Limit: c.Limit, Entries: map[int32]Entry{0: {}},
 			Words: make([]Row, len(c.Slots)), Lists: make([]*List, c.Lists),
 		},
-		Shape: shape, instrs: c.Instrs[:c.RuleEnd()], constants: map[int64]Row{},
+		caps: caps, instrs: c.Instrs[:c.RuleEnd()], constants: map[int64]Row{},
 	}
 	l.constant(0)
 	l.findControl()
@@ -44,9 +45,9 @@ func Lower(c *code.Code, shape Shape) *Program {
 // idle reports whether an instruction does nothing in lanes.
 func (l *layout) idle(in *code.Instr) bool {
 	if bound := l.Code.Slots[in.B]; in.Op == code.Check && bound.Const && !l.Code.Slots[in.A].Const {
-		return in.Cond == code.Le && bound.Value > l.Shape.Limit
+		return in.Cond == code.Le && bound.Value > l.Limit
 	}
-	return in.Op == code.Entry || in.Op == code.Weigh
+	return in.Op == code.Entry || in.Op == code.Weigh || in.Op == code.Tick || in.Op == code.Toll
 }
 
 // findControl finds where each instruction jumps, and where lanes wait.
@@ -125,21 +126,16 @@ func (l *layout) emit() {
 	last := int32(len(l.instrs) - 1)
 	places[last+1] = int32(len(l.Instrs))
 	l.Instrs = append(l.Instrs, Instr{Op: code.Finish, Label: true, Source: last})
-	l.Steps = stepsBefore[last+1]
+	l.Steps = l.Code.Steps + stepsBefore[last+1]
 	for i := range l.Instrs {
 		in := &l.Instrs[i]
 		if !in.Jumps() {
 			continue
 		}
 		to := l.targets[in.Source]
-		if in.To = places[to]; to > in.Source {
-			continue
+		if in.To = places[to]; to <= in.Source { // a loop's last turn is counted with the code round it
+			in.Steps = stepsBefore[in.Source] - stepsBefore[to]
 		}
-		tick := i - 1 // every loop has one, near its end
-		for l.Instrs[tick].Op != code.Tick {
-			tick--
-		}
-		l.Instrs[tick].Steps = stepsBefore[in.Source] - stepsBefore[to]
 	}
 	for pc, in := range l.instrs {
 		if in.Op == code.Entry && in.N > 0 {
@@ -154,26 +150,12 @@ func (l *layout) joinToLast(in *Instr) bool {
 		return false
 	}
 	last := &l.Instrs[len(l.Instrs)-1]
-	if in.Table != nil {
-		return l.shiftTable(last, in)
-	}
 	clashes := func(f Field) bool { return in.Op == code.Get && (f.Row == in.B || f.Row == in.Fields[0].Row) }
-	if last.Op != in.Op || last.List != in.List || last.From != in.From || last.B != in.B || last.Table != nil ||
+	if last.Op != in.Op || last.List != in.List || last.From != in.From || last.B != in.B ||
 		slices.ContainsFunc(last.Fields, clashes) || in.Op == code.Get && in.Fields[0].Row == in.B {
 		return false
 	}
 	last.Fields = append(last.Fields, in.Fields...)
-	return true
-}
-
-// shiftTable makes one instruction of adding 1 to an index and looking that up.
-func (l *layout) shiftTable(last, in *Instr) bool {
-	_, used, _ := l.Code.Lifetime(l.instrs[in.Source].B)
-	if in.Op != code.Get || last.Op != code.Bump || last.B != l.constants[1] || last.D != in.B || last.D < l.Temps || used != in.Source {
-		return false
-	}
-	in.B, in.Table, in.Label = last.A, in.Table[1:], last.Label
-	*last = *in
 	return true
 }
 
@@ -182,7 +164,7 @@ func (l *layout) translate(pc int32, masked func(code.Slot) bool) Instr {
 	source := &l.instrs[pc]
 	in := Instr{Op: source.Op, Cond: source.Cond, Source: pc, D: l.Words[source.D], A: l.Words[source.A], B: l.Words[source.B], C: l.Words[source.C]}
 	in.Masked = source.D != code.None && masked(source.D)
-	in.Bag, in.Largest, in.Top = l.Code.Slots[source.D].Bag, source.Op == code.Sets && source.N == 1, source.Op == code.Remove && source.N == 1
+	in.Bag, in.Largest = l.Code.Slots[source.D].Bag, source.Op == code.Sets && source.N == 1
 	if int(source.D) < len(l.Lists) {
 		in.List = l.Lists[source.D]
 	}
@@ -219,9 +201,11 @@ func (l *layout) translate(pc int32, masked func(code.Slot) bool) Instr {
 			in.Op, in.A, in.B = code.Move, in.From.Word(int(l.Code.Slots[source.B].Value)-1, int(source.N)), 0
 		} else if !list.Const {
 			in.Fields, in.D = []Field{{int(source.N), in.D, in.Masked}}, 0
-		} else if in.Table = column(list, int(source.N)); !l.allFit(in.Table) {
+		} else { // its words do not fit, or it would be a Map
 			in.Op = code.Call
 		}
+	case code.Map:
+		in.Map = l.Code.Maps[source.N]
 	case code.Fail, code.Table:
 		in.Fields = nil
 		return in
@@ -238,16 +222,6 @@ func (l *layout) fixedItem(index code.Slot, list *List) bool {
 	return info.Const && 1 <= info.Value && info.Value <= int64(list.Cap)
 }
 
-// column returns one word of each item of a constant list, by index.
-func column(list code.SlotInfo, word int) []int64 {
-	table := []int64{0}
-	for ; word < len(list.Items); word += list.Stride {
-		table = append(table, list.Items[word])
-	}
-	table[0] = table[len(table)-1] // nothing reads it, so it need not widen the range
-	return table
-}
-
 // holdsOperands reports whether the rows of an instruction's constants will do for their values.
 func (l *layout) holdsOperands(in *code.Instr) bool {
 	ok := true
@@ -255,7 +229,7 @@ func (l *layout) holdsOperands(in *code.Instr) bool {
 		switch info := l.Code.Slots[s]; {
 		case !info.Const:
 		case info.Stride > 0:
-			ok = ok && (in.Op == code.Get || l.Lists[s] != nil)
+			ok = ok && l.Lists[s] != nil
 		case l.fits(info.Value):
 		case in.Op == code.Branch:
 		case in.Op == code.Compare, in.Op == code.Check, in.Op == code.Min && info.Value > 0, in.Op == code.Max && info.Value < 0, in.Op == code.Rank:

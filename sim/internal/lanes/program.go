@@ -10,17 +10,20 @@
 // the machine would.
 package lanes
 
-import "github.com/tableodds/tableodds/sim/internal/code"
+import (
+	"github.com/tableodds/tableodds/sim/internal/code"
+	"github.com/tableodds/tableodds/sim/internal/flat"
+)
 
 // A Row is a place in the grid.
 type Row int32
 
 // Reserved is how many rows at the start of the grid are left to the back end.
-const Reserved = 24
+const Reserved = 16
 
 // A Program is code for lanes. It ends with its one Finish.
 type Program struct {
-	Code      *code.Code // flat
+	Code      *flat.Code
 	Instrs    []Instr
 	Rows      int
 	Temps     Row // the rows from here on hold temporaries, which no lane needs once it waits
@@ -60,29 +63,28 @@ func (l *List) Word(item, word int) Row { return l.First + Row(item*l.Stride+wor
 
 // An Instr is as in package code, but for these.
 //
-//	Get     each of Fields = its word of item B of list From; or D = Table[B], if there is one
+//	Get     each of Fields = its word of item B of list From
 //	Put     each of Fields goes to its word of item B of List
 //	Deal    it never jumps; From is the hand, and Masked is said of that
 //	Fail    the lanes are ejected
 //	Call    the machine runs the instruction at Source for each lane, whatever that is
 //
-// A back end may treat any other work on lists as a Call.
+// A back end may treat any other work on lists, but a Drop, as a Call.
 type Instr struct {
 	Op         code.Op
 	Cond       code.Cond
 	D, A, B, C Row
 	List, From *List   // the lists that it writes and reads
 	Fields     []Field // also the item of an Append, Fill, Remove, Find, Count or Draw
-	Table      []int64
+	Map        flat.Map
 	To         int32
-	Steps      int64 // of a Tick: at least those that a turn of its loop can take
+	Steps      int64 // of a jump back: at least those that a turn of its loop can take
 	Source     int32 // its place in Code
 
 	Label   bool // lanes may be waiting here
 	Masked  bool // waiting lanes need what it overwrites; otherwise it may write to every lane
 	Bag     bool // of a Draw or Deal: the deck has no order
 	Largest bool // of a Sets: only the first is wanted
-	Top     bool // of a Remove: the item is the first
 	Checked bool // its result may reach the Limit
 }
 

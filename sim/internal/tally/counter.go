@@ -37,6 +37,19 @@ func (c *counter) hit(value, count int64) bool {
 	return true
 }
 
+// hitAll counts values until one is outside the window, and returns that and the rest.
+func (c *counter) hitAll(values []int16) []int16 {
+	low, dense := c.low, c.dense
+	for at, value := range values {
+		i := uint64(int64(value) - low)
+		if i >= uint64(len(dense)) {
+			return values[at:]
+		}
+		dense[i]++
+	}
+	return nil
+}
+
 // miss counts a value from outside the window, and reports whether it is a new one.
 // Up to free values may be spanned however few of them come up.
 func (c *counter) miss(value, count int64, free int) bool {

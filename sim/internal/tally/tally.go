@@ -77,6 +77,23 @@ func (t *Tally) Add(result []int64, trials int64) error {
 	return nil
 }
 
+// AddColumns counts some results that have no lists, given as a column for each word.
+func (t *Tally) AddColumns(columns [][]int16) error {
+	if t.words == nil {
+		t.adopt(NewLayout(t.measure, make([]int64, len(columns))))
+	}
+	for i, column := range columns {
+		c := &t.words[i]
+		for column = c.hitAll(column); len(column) > 0; column = c.hitAll(column[1:]) {
+			if t.miss(c, int64(column[0]), 1) {
+				return t.CheckLimits()
+			}
+		}
+	}
+	t.Kept += int64(len(columns[0]))
+	return nil
+}
+
 func (t *Tally) addUnusual(result []int64, trials int64) error {
 	if trials == 0 {
 		return nil
