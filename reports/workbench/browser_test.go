@@ -177,8 +177,10 @@ func saveAndReload(t *testing.T, chromium context.Context) {
 	if p.onDisk("coin.odds") != theirs {
 		t.Fatal("the other program's change was overwritten")
 	}
-	p.click("save")
-	p.do(chromedp.Click(chromedp.CSS(`#dialog [value="mine"]`)))
+	p.until("the question again", func() bool { // the last save ends a moment after its question closes
+		return evaluate[bool](p, element("#save")+".click(), "+element("#dialog")+".open")
+	})
+	p.clickOn(`#dialog [value="mine"]`)
 	p.see("#file-state", "Saved")
 	if got := p.onDisk("coin.odds"); got != mine {
 		t.Fatalf("saved %q", got)
