@@ -134,13 +134,13 @@ func (p *Program) Abandon() {
 }
 
 // AppendActive appends the active lanes at a CallOut. There is at least one, and none has been ejected.
-func (p *Program) AppendActive(active []uint8) []uint8 {
+func (p *Program) AppendActive(active []uint16) []uint16 {
 	var all uint64
 	for first := 0; first < Lanes; first += groupLanes {
 		all |= uint64(uint16(p.Grid[activeBitsRow][first])) << first
 	}
 	for ; all != 0; all &= all - 1 {
-		active = append(active, uint8(bits.TrailingZeros64(all)))
+		active = append(active, uint16(bits.TrailingZeros64(all)))
 	}
 	return active
 }

@@ -1,7 +1,7 @@
 // Package batch plays trials of compiled code many at a time.
 //
-// It has two back ends for a lanes.Program: loops in plain Go over 256 lanes, and AVX2
-// machine code over 16. Each trial has its own dice, and any that a back end ejects is
+// It has two back ends for a lanes.Program: loops in plain Go over 1,024 lanes, and AVX2
+// machine code over 64. Each trial has its own dice, and any that a back end ejects is
 // played again by the machine. So a Player is free to choose how to play as it goes, by
 // what it has seen, and no choice changes any trial's result.
 package batch
@@ -273,5 +273,8 @@ func (p *Player) build() {
 		p.back = newPortable[int16](p.program, p.Plan)
 	case Wide:
 		p.back = newPortable[int32](p.program, p.Plan)
+	}
+	if p.back == nil {
+		p.path = Single
 	}
 }

@@ -17,7 +17,7 @@ import (
 type word interface{ int16 | int32 }
 
 // A lane is a trial's place in its batch.
-type lane = uint8
+type lane = uint16
 
 // A fate is what became of a trial in its lane.
 type fate uint8
@@ -36,6 +36,7 @@ type grid[T word] struct {
 	pitch  int // from a cell to the one below it
 	limit  T
 	dice   [4][]uint16 // the fields of each lane's rng.Trial
+	trials int         // in the batch
 	loaded []lane
 	fates  [maxLanes]fate
 	fuel   int64 // the steps that the longest trial may still take
@@ -123,6 +124,7 @@ func (g *grid[T]) begin(ctx context.Context, dice []rng.Trial, canStart bool) {
 	for l, d := range dice {
 		a[l], b[l], c[l], counter[l] = d.A, d.B, d.C, d.Counter
 	}
+	g.trials = len(dice)
 	clear(g.fates[:len(dice)])
 	if g.loaded = append(g.loaded[:0], everyLane[:len(dice)]...); !canStart || g.fuel < 0 {
 		g.loaded = g.loaded[:0]

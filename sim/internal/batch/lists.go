@@ -15,14 +15,9 @@ func (p *portable[T]) onLists(s *step[T], active []lane) []lane {
 	case op == code.Get:
 		p.get(s, active)
 	case op == code.Put:
-		p.put(s.List, s.b, -1, s.Fields, active)
+		p.put(s, active)
 	case op == code.Append:
-		active = p.ifRoom(s.List, p.row(s.List.Len), nil, 1, active)
-		p.put(s.List, p.row(s.List.Len), 0, s.Fields, active)
-		length := p.row(s.List.Len)
-		for _, l := range active {
-			length[l]++
-		}
+		return p.append(s, active)
 	case op == code.Copy:
 		active = p.ifRoom(s.List, p.row(s.From.Len), nil, 0, active)
 		p.copyList(s, active)
@@ -53,7 +48,7 @@ func (p *portable[T]) onLists(s *step[T], active []lane) []lane {
 func start(list *lanes.List, l lane) int { return int(list.First)*pitch + int(l) }
 
 // ifRoom ejects the lanes in which a list cannot hold a + b + more items. B may be nil.
-func (p *portable[T]) ifRoom(list *lanes.List, a, b *[maxLanes]T, more int, active []lane) []lane {
+func (p *portable[T]) ifRoom(list *lanes.List, a, b *row[T], more int, active []lane) []lane {
 	if b == nil {
 		b = p.row(zeroRow)
 	}
@@ -65,58 +60,6 @@ func (p *portable[T]) ifRoom(list *lanes.List, a, b *[maxLanes]T, more int, acti
 		return active
 	}
 	return p.eject(active, func(l lane) bool { return int(a[l])+int(b[l]) > room })
-}
-
-// sameInAll returns a row's value if the active lanes all have it, as with a loop's count.
-func (p *portable[T]) sameInAll(row *[maxLanes]T, active []lane) (value int, ok bool) {
-	first, differences := row[active[0]], T(0)
-	if row[active[len(active)-1]] != first {
-		return 0, false
-	}
-	if p.crowded() {
-		return int(first), isEverywhere(uint16(first), packed(row), p.active.mask())
-	}
-	for _, l := range active {
-		differences |= row[l] ^ first
-	}
-	return int(first), differences == 0
-}
-
-func (p *portable[T]) get(s *step[T], active []lane) {
-	if len(s.Fields) > 1 || p.crowded() {
-		if index, ok := p.sameInAll(s.b, active); ok {
-			for _, f := range s.Fields {
-				p.move(p.row(f.Row), p.row(s.From.Word(index-1, f.Word)), f.Masked, active)
-			}
-			return
-		}
-	}
-	cells, index, stride := p.cells, s.b, s.From.Stride*pitch
-	for _, f := range s.Fields {
-		d, first := p.row(f.Row), int(s.From.Word(-1, f.Word))*pitch
-		for _, l := range active {
-			d[l] = cells[first+int(index[l])*stride+int(l)]
-		}
-	}
-}
-
-// put writes fields to the item that is so far on from an index.
-func (p *portable[T]) put(list *lanes.List, index *[maxLanes]T, offset int, fields []lanes.Field, active []lane) {
-	if (len(fields) > 1 || p.crowded()) && len(active) > 0 {
-		if index, ok := p.sameInAll(index, active); ok {
-			for _, f := range fields {
-				p.move(p.row(list.Word(index+offset, f.Word)), p.row(f.Row), true, active)
-			}
-			return
-		}
-	}
-	cells, stride := p.cells, list.Stride*pitch
-	for _, f := range fields {
-		a, first := p.row(f.Row), int(list.Word(offset, f.Word))*pitch
-		for _, l := range active {
-			cells[first+int(index[l])*stride+int(l)] = a[l]
-		}
-	}
 }
 
 // longest returns the most items that a list has in any of some lanes.
@@ -131,9 +74,9 @@ func (p *portable[T]) longest(list *lanes.List, active []lane) int {
 // copyList goes row by row to the end of the longest. What it copies past the end of a shorter one is never read.
 func (p *portable[T]) copyList(s *step[T], active []lane) {
 	for word := range lanes.Row(p.longest(s.From, active) * s.From.Stride) {
-		p.move(p.row(s.List.First+word), p.row(s.From.First+word), s.Masked, active)
+		p.move(p.row(s.List.First+word), p.row(s.From.First+word), s.Masked)
 	}
-	p.move(p.row(s.List.Len), p.row(s.From.Len), s.Masked, active)
+	p.move(p.row(s.List.Len), p.row(s.From.Len), s.Masked)
 }
 
 func (p *portable[T]) extend(list, more *lanes.List, active []lane) {
@@ -147,7 +90,7 @@ func (p *portable[T]) extend(list, more *lanes.List, active []lane) {
 	}
 }
 
-func (p *portable[T]) drop(list *lanes.List, count *[maxLanes]T, active []lane) {
+func (p *portable[T]) drop(list *lanes.List, count *row[T], active []lane) {
 	cells, length, stride := p.cells, p.row(list.Len), list.Stride*pitch
 	for _, l := range active {
 		to, gap := start(list, l), int(count[l])*stride
@@ -178,7 +121,7 @@ func (p *portable[T]) draw(s *step[T], active []lane) {
 // search does a Find or a Count, row by row.
 func (p *portable[T]) search(s *step[T], active []lane) {
 	found := p.row(foundRow)
-	clear(found[:])
+	clear(found[:p.trials])
 	length, wanted := p.row(s.From.Len), p.row(s.Fields[0].Row)
 	for item := p.longest(s.From, active); item > 0; item-- {
 		row, place := p.row(s.From.Word(item-1, 0)), T(item)
@@ -192,7 +135,7 @@ func (p *portable[T]) search(s *step[T], active []lane) {
 			found[l] ^= (found[l] ^ place) & -(flag[T](row[l] == wanted[l]) & flag[T](place <= length[l]))
 		}
 	}
-	p.move(s.d, found, s.Masked, active)
+	p.move(s.d, found, s.Masked)
 }
 
 // reduce does a Total or an Extreme, and returns the spread that within needs.

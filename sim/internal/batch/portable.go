@@ -7,18 +7,21 @@ import (
 	"github.com/tableodds/tableodds/sim/internal/lanes"
 )
 
-// A lane is a byte, so that indexing a row needs no bounds check. Rows are a little further
-// apart than they are long, or a lane's cells would all fall in the same few sets of the cache.
+// Rows are a little further apart than they are long, or a lane's cells would all fall in the same few sets of the cache.
 const (
-	maxLanes = 256
+	maxLanes = 1024
 	pitch    = maxLanes + 32
 )
+
+// A row runs on into those below it, so that indexing it with a lane needs no bounds check.
+type row[T word] [1 << 16]T
 
 // portable is the back end in plain Go. Each instruction is one small loop over the lanes
 // that are at it, so choosing what to do costs little for each, and no branch depends on a die.
 type portable[T word] struct {
 	active set
-	dice   diceRows
+	found  bitmap
+	rolls  *diceRows
 	grid[T]
 	steps []step[T]
 	alive int // lanes, active or waiting
@@ -26,33 +29,36 @@ type portable[T word] struct {
 
 // A step is an instruction with its rows looked up.
 type step[T word] struct {
-	op              code.Op
-	masked, checked bool
-	constant        bool   // B is, or the faces of a Die
-	next            int32  // the next label
-	waiting         *group // at a label
-	to              *group // where the lanes that leave the others wait
-	d, a, b, c      *[maxLanes]T
-	test            test // when a Compare gives 1, a lane leaves at a Branch, or is ejected at a Check
-	table           *[]T
+	op                         code.Op
+	masked, checked            bool
+	uniformA, uniformB, scalar bool
+	next                       int32  // the next label
+	waiting                    *group // at a label
+	to                         *group // where the lanes that leave the others wait
+	d, a, b, c                 *row[T]
+	test                       test // when a Compare gives 1, a lane leaves at a Branch, or is ejected at a Check
+	table                      *[]T
+	short                      *[256]T // the same, by the low byte of the index, if that is enough
 	*lanes.Instr
 }
 
+// newPortable returns nil if the grid would take too much memory.
 func newPortable[T word](program *lanes.Program, plan *Plan) backEnd {
+	const mostBytes = 64 << 20
+	if program.Rows*pitch*int(unsafe.Sizeof(T(0))) > mostBytes {
+		return nil
+	}
 	p := &portable[T]{steps: make([]step[T], len(program.Instrs))}
 	p.init(program, plan)
-	p.use(alignedCells[T](program.Rows*pitch), maxLanes, pitch)
-	p.grid.dice = [...][]uint16{p.dice.a[:], p.dice.b[:], p.dice.c[:], p.dice.counter[:]}
-	constant := make([]bool, program.Rows)
-	for _, c := range program.Constants {
-		constant[c.Row] = true
-	}
+	p.use(alignedCells[T](program.Rows*pitch+len(row[T]{})), maxLanes, pitch)
+	p.rolls = new(diceRows)
+	p.dice = [...][]uint16{p.rolls[0:], p.rolls[pitch:], p.rolls[2*pitch:], p.rolls[3*pitch:]}
 	next := int32(len(p.steps) - 1)
 	for pc := next; pc >= 0; pc-- {
 		in := &program.Instrs[pc]
 		s := &p.steps[pc]
 		*s = step[T]{
-			op: in.Op, masked: in.Masked, checked: in.Checked, constant: constant[in.B], next: next,
+			op: in.Op, masked: in.Masked, checked: in.Checked, uniformA: in.UniformA, uniformB: in.UniformB, scalar: in.Scalar, next: next,
 			d: p.row(in.D), a: p.row(in.A), b: p.row(in.B), c: p.row(in.C), test: testOf(in.Cond), Instr: in,
 		}
 		if in.Label {
@@ -61,12 +67,14 @@ func newPortable[T word](program *lanes.Program, plan *Plan) backEnd {
 		switch {
 		case in.Op == code.Check, in.Op == code.Branch && in.To <= pc:
 			s.test = testOf(in.Cond.Not())
-		case in.Op == code.Die:
-			s.constant = constant[in.A]
 		case in.Op == code.BoxLen, in.Op == code.InBox:
 			s.table = p.answersTo(in.Source)
 		case in.Op == code.Map:
 			s.table = new(narrowed[T](in.Map.Results))
+			s.short = shortTable(*s.table, in.Map.Low)
+		}
+		if compares := in.Op == code.Branch || in.Op == code.Check || in.Op == code.Compare; s.uniformA && !s.uniformB && (compares || in.Op.Commutes()) {
+			s.a, s.b, s.uniformA, s.uniformB, s.test = s.b, s.a, false, true, testOf(s.test.Swapped())
 		}
 	}
 	for pc := range p.steps {
@@ -91,13 +99,24 @@ func narrowed[T word](words []int64) []T {
 	return table
 }
 
-func (p *portable[T]) row(r lanes.Row) *[maxLanes]T { return (*[maxLanes]T)(p.cells[int(r)*pitch:]) }
+// shortTable returns nil if a table is too long to go by the low byte of its index.
+func shortTable[T word](table []T, low int64) *[256]T {
+	short := new([256]T)
+	if len(table) > len(short) {
+		return nil
+	}
+	for i, result := range table {
+		short[uint8(low+int64(i))] = result
+	}
+	return short
+}
+
+func (p *portable[T]) row(r lanes.Row) *row[T] { return (*row[T])(p.cells[int(r)*pitch:]) }
 
 func (p *portable[T]) run(pc int32) error {
 	const fuelTank = 1 << 14 // steps between two looks at the context
 	active, steps := &p.active, p.steps
-	active.count = -1
-	active.keep(append(active.lanes[:0], p.loaded...))
+	active.start(p.loaded, p.trials)
 	p.alive = len(p.loaded)
 	look := p.fuel - fuelTank
 	for ; ; pc++ {
@@ -129,7 +148,11 @@ func (p *portable[T]) run(pc int32) error {
 			p.alive += active.count + s.to.count
 			continue
 		default:
-			if !p.crowded() || !p.applyPacked(s) {
+			if s.scalar {
+				p.applyOnce(s)
+			} else if s.uniformB && (s.op == code.Get || s.op == code.Put) {
+				p.atOnePlace(s, int(s.b[0]))
+			} else if !p.crowded() || !p.applyPacked(s) {
 				p.keep(p.apply(s, active.list()))
 			}
 			continue
@@ -151,16 +174,22 @@ func (p *portable[T]) keep(left []lane) {
 
 // branch makes the lanes wait that pass a step's test.
 func (p *portable[T]) branch(s *step[T]) {
+	if s.uniformA {
+		if s.test.Holds(int64(s.a[0]), int64(s.b[0])) {
+			p.active.leave(s.to)
+		}
+		return
+	}
 	if p.crowded() {
 		p.active.send(p.passing(s), s.to)
 		return
 	}
 	active := p.active.list()
 	var left int
-	if s.constant {
-		left = splitByRow(s.test.against(int32(s.b[0])), s.a, active, s.to)
+	if s.uniformB {
+		left = splitByRow(s.test.against(int32(s.b[0])), s.a, active, &s.to.lanes[s.to.count])
 	} else {
-		left = splitByRows(s.test, s.a, s.b, active, s.to)
+		left = splitByRows(s.test, s.a, s.b, active, &s.to.lanes[s.to.count])
 	}
 	s.to.count += left
 	p.active.keep(active[:len(active)-left])

@@ -2,6 +2,7 @@ package batch
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/tableodds/tableodds/sim/internal/code"
 )
@@ -9,7 +10,7 @@ import (
 // A test is a comparison, as the stretch in which a difference must lie. Stretches wrap round, so one loop serves all six.
 type test struct {
 	low  int32
-	size uint32
+	size uint64
 	code.Cond
 }
 
@@ -37,51 +38,62 @@ func (t test) against(constant int32) test {
 }
 
 // passes returns 1 or 0.
-func passes(difference, low int32, size uint32) uint64 {
-	return (uint64(uint32(difference-low)) - uint64(size)) >> 63
+func passes(difference, low int32, size uint64) uint64 {
+	return (uint64(uint32(difference-low)) - size) >> 63
 }
 
-// splitByRow adds the lanes that pass to a group, closes up the others, and returns how many have left.
+// put writes a lane so far on in a list, without the bounds check that would be a quarter of a split's work.
+func put(list *lane, at uint64, l lane) { *(*lane)(unsafe.Add(unsafe.Pointer(list), 2*at)) = l }
+
+// splitByRow adds the lanes that pass to a list, closes up the others, and returns how many have left.
 // Each lane is written to both lists, and only one of them then grows.
 //
 //go:noinline
-func splitByRow[T word](t test, a *[maxLanes]T, active []lane, to *group) int {
-	stay, leave, stayed, gone := (*[maxLanes]lane)(active[:maxLanes]), &to.lanes, uint64(0), uint64(to.count)
-	low, size, _, _ := t.low, t.size, a[0], stay[0]
-	for _, l := range active {
+func splitByRow[T word](t test, a *row[T], active []lane, leave *lane) int {
+	stay, gone, low, size, _, _ := &active[0], uint64(0), t.low, t.size, a[0], *leave
+	for i, l := range active {
 		leaves := passes(int32(a[l]), low, size)
-		leave[lane(gone)], stay[lane(stayed)] = l, l
-		gone, stayed = gone+leaves, stayed+1-leaves
+		put(leave, gone, l)
+		put(stay, uint64(i)-gone, l)
+		gone += leaves
 	}
-	return len(active) - int(stayed)
+	return int(gone)
 }
 
 //go:noinline
-func splitByRows[T word](t test, a, b *[maxLanes]T, active []lane, to *group) int {
-	stay, leave, stayed, gone := (*[maxLanes]lane)(active[:maxLanes]), &to.lanes, uint64(0), uint64(to.count)
-	low, size, _, _, _ := t.low, t.size, a[0], b[0], stay[0]
-	for _, l := range active {
-		leaves := passes(int32(a[l])-int32(b[l]), low, size)
-		leave[lane(gone)], stay[lane(stayed)] = l, l
-		gone, stayed = gone+leaves, stayed+1-leaves
+func splitByRows[T word](t test, a, b *row[T], active []lane, leave *lane) int {
+	stay, gone, low, size, _, _, _ := &active[0], uint64(0), t.low, t.size, a[0], b[0], *leave
+	for i, l := range active {
+		leaves := passes(int32(a[l]-b[l]), low, size)
+		put(leave, gone, l)
+		put(stay, uint64(i)-gone, l)
+		gone += leaves
 	}
-	return len(active) - int(stayed)
+	return int(gone)
 }
 
 //go:noinline
-func compare[T word](t test, d, a, b *[maxLanes]T, active []lane) {
+func compare[T word](t test, d, a, b *row[T], active []lane) {
 	low, size, _, _, _ := t.low, t.size, d[0], a[0], b[0]
 	for _, l := range active {
-		d[l] = T(passes(int32(a[l])-int32(b[l]), low, size))
+		d[l] = T(passes(int32(a[l]-b[l]), low, size))
 	}
 }
 
 //go:noinline
-func anyPasses[T word](t test, a, b *[maxLanes]T, active []lane) bool {
+func compareTo[T word](t test, d, a *row[T], active []lane) {
+	low, size, _, _ := t.low, t.size, d[0], a[0]
+	for _, l := range active {
+		d[l] = T(passes(int32(a[l]), low, size))
+	}
+}
+
+//go:noinline
+func anyPasses[T word](t test, a, b *row[T], active []lane) bool {
 	low, size, _, _ := t.low, t.size, a[0], b[0]
 	var found uint64
 	for _, l := range active {
-		found |= passes(int32(a[l])-int32(b[l]), low, size)
+		found |= passes(int32(a[l]-b[l]), low, size)
 	}
 	return found != 0
 }

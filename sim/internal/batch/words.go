@@ -12,11 +12,12 @@ func (p *portable[T]) apply(s *step[T], active []lane) []lane {
 	d, a, b := s.d, s.a, s.b
 	switch s.op {
 	case code.Move:
-		p.move(d, a, s.masked, active)
+		p.move(d, a, s.masked)
 	case code.Add, code.Bump:
-		if spread := add(d, a, b, active); s.checked {
-			return p.within(spread, d, active)
+		if s.checked {
+			return p.within(addAndSpread(d, a, b, active), d, active)
 		}
+		add(d, a, b, active)
 	case code.Sub:
 		if spread := subtract(d, a, b, active); s.checked {
 			return p.within(spread, d, active)
@@ -30,22 +31,30 @@ func (p *portable[T]) apply(s *step[T], active []lane) []lane {
 	case code.Max, code.Or:
 		higher(d, a, b, active)
 	case code.Compare:
-		compare(s.test, d, a, b, active)
+		if s.uniformB {
+			compareTo(s.test.against(int32(b[0])), d, a, active)
+		} else {
+			compare(s.test, d, a, b, active)
+		}
 	case code.Select:
 		choose(d, a, b, s.c, active)
 	case code.Check:
 		if anyPasses(s.test, a, b, active) {
-			return p.eject(active, func(l lane) bool { return !s.Cond.Holds(int64(a[l]), int64(b[l])) })
+			return p.eject(active, func(l lane) bool { return s.test.Holds(int64(a[l]), int64(b[l])) })
 		}
 	case code.Die:
-		p.roll(d, a, s.constant, active)
+		p.roll(d, a, s.uniformA, active)
 	case code.BoxLen, code.InBox:
 		if s.table == nil {
 			return p.callOut(s.Source, active)
 		}
 		lookUp(d, a, 0, *s.table, active)
 	case code.Map:
-		lookUp(d, a, int(s.Map.Low), *s.table, active)
+		if s.short != nil {
+			lookUpShort(d, a, s.short, active)
+		} else {
+			lookUp(d, a, int(s.Map.Low), *s.table, active)
+		}
 	case code.Discard:
 		return active[:0]
 	case code.Fail:
@@ -54,6 +63,34 @@ func (p *portable[T]) apply(s *step[T], active []lane) []lane {
 		return p.onLists(s, active)
 	}
 	return active
+}
+
+// applyOnce runs an instruction whose result is the same in every lane.
+func (p *portable[T]) applyOnce(s *step[T]) {
+	n := s.a[0]
+	switch s.op {
+	case code.Add, code.Bump:
+		n += s.b[0]
+	case code.Sub:
+		n -= s.b[0]
+	case code.Map:
+		lookUp(s.d, s.a, int(s.Map.Low), *s.table, everyLane[:1])
+		n = s.d[0]
+	}
+	switch s.d[0] = n; {
+	case s.checked && !p.fits(int64(n)):
+		p.keep(p.eject(p.active.list(), func(lane) bool { return true }))
+	case s.Spread && p.crowded():
+		d, four := p.packed(s.d), lanesOf(n)
+		for i := range d {
+			d[i] = four
+		}
+	case s.Spread:
+		d := s.d
+		for _, l := range p.active.list() {
+			d[l] = n
+		}
+	}
 }
 
 func (p *portable[T]) eject(active []lane, unfit func(lane) bool) []lane {
@@ -67,31 +104,39 @@ func (p *portable[T]) eject(active []lane, unfit func(lane) bool) []lane {
 
 // within ejects the lanes whose result has reached the limit. The spread has every bit that is
 // set in any result or in its complement, whichever is not negative.
-func (p *portable[T]) within(spread T, d *[maxLanes]T, active []lane) []lane {
+func (p *portable[T]) within(spread T, d *row[T], active []lane) []lane {
 	if spread < p.limit-1 {
 		return active
 	}
 	return p.eject(active, func(l lane) bool { return !p.fits(int64(d[l])) })
 }
 
-func (p *portable[T]) move(d, a *[maxLanes]T, masked bool, active []lane) {
-	const manyLanes = 24 // from which copying a whole row is quicker than visiting each
-	if len(active) >= manyLanes && (!masked || len(active) == p.alive) {
-		copy(d[:], a[:])
+func (p *portable[T]) move(d, a *row[T], masked bool) {
+	const sparsest = 10 // one lane in so many, from which copying a whole row is quicker than visiting each
+	if p.active.count*sparsest >= p.trials && (!masked || p.active.count == p.alive) {
+		copy(d[:p.trials], a[:])
 		return
 	}
 	if p.crowded() {
-		blendPacked(packed(d), packed(a), p.active.mask())
+		blendPacked(p.packed(d), p.packed(a), p.active.mask())
 		return
 	}
 	_, _ = d[0], a[0]
-	for _, l := range active {
+	for _, l := range p.active.list() {
 		d[l] = a[l]
 	}
 }
 
 //go:noinline
-func add[T word](d, a, b *[maxLanes]T, active []lane) T {
+func add[T word](d, a, b *row[T], active []lane) {
+	_, _, _ = d[0], a[0], b[0]
+	for _, l := range active {
+		d[l] = a[l] + b[l]
+	}
+}
+
+//go:noinline
+func addAndSpread[T word](d, a, b *row[T], active []lane) T {
 	_, _, _ = d[0], a[0], b[0]
 	var spread int
 	for _, l := range active {
@@ -102,7 +147,7 @@ func add[T word](d, a, b *[maxLanes]T, active []lane) T {
 }
 
 //go:noinline
-func subtract[T word](d, a, b *[maxLanes]T, active []lane) T {
+func subtract[T word](d, a, b *row[T], active []lane) T {
 	_, _, _ = d[0], a[0], b[0]
 	var spread int
 	for _, l := range active {
@@ -113,7 +158,7 @@ func subtract[T word](d, a, b *[maxLanes]T, active []lane) T {
 }
 
 //go:noinline
-func multiply[T word](d, a, b *[maxLanes]T, active []lane, limit int64) T {
+func multiply[T word](d, a, b *row[T], active []lane, limit int64) T {
 	_, _, _ = d[0], a[0], b[0]
 	var spread int64
 	for _, l := range active {
@@ -148,7 +193,7 @@ func (p *portable[T]) divide(s *step[T], active []lane) []lane {
 }
 
 //go:noinline
-func lower[T word](d, a, b *[maxLanes]T, active []lane) {
+func lower[T word](d, a, b *row[T], active []lane) {
 	_, _, _ = d[0], a[0], b[0]
 	for _, l := range active {
 		x, y := int(a[l]), int(b[l])
@@ -157,7 +202,7 @@ func lower[T word](d, a, b *[maxLanes]T, active []lane) {
 }
 
 //go:noinline
-func higher[T word](d, a, b *[maxLanes]T, active []lane) {
+func higher[T word](d, a, b *row[T], active []lane) {
 	_, _, _ = d[0], a[0], b[0]
 	for _, l := range active {
 		x, y := int(a[l]), int(b[l])
@@ -166,7 +211,7 @@ func higher[T word](d, a, b *[maxLanes]T, active []lane) {
 }
 
 //go:noinline
-func choose[T word](d, a, b, c *[maxLanes]T, active []lane) {
+func choose[T word](d, a, b, c *row[T], active []lane) {
 	_, _, _, _ = d[0], a[0], b[0], c[0]
 	for _, l := range active {
 		no := c[l]
@@ -175,11 +220,19 @@ func choose[T word](d, a, b, c *[maxLanes]T, active []lane) {
 }
 
 //go:noinline
-func lookUp[T word](d, index *[maxLanes]T, low int, table []T, active []lane) {
+func lookUp[T word](d, index *row[T], low int, table []T, active []lane) {
 	_, _ = d[0], index[0]
 	for _, l := range active {
 		if i := uint(int(index[l]) - low); i < uint(len(table)) { // a hoisted look-up may come before its index is set
 			d[l] = table[i]
 		}
+	}
+}
+
+//go:noinline
+func lookUpShort[T word](d, index *row[T], table *[256]T, active []lane) {
+	_, _, _ = d[0], index[0], table[0]
+	for _, l := range active {
+		d[l] = table[uint8(index[l])]
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/tableodds/tableodds/sim/internal/code"
 )
 
-// maxRows bounds the grid, to some 50 MB at its widest.
+// maxRows bounds the grid. A back end with many lanes may refuse fewer.
 const maxRows = 48 << 10
 
 // maxConstantRows is the longest constant list that has rows, so that it can be copied or searched in lanes.

@@ -39,6 +39,7 @@ func Lower(c *flat.Code, caps []int) *Program {
 	}
 	l.BoxWeight = l.boxWeight()
 	l.emit()
+	l.markUniform()
 	return l.Program
 }
 

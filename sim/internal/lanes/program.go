@@ -86,6 +86,12 @@ type Instr struct {
 	Bag     bool // of a Draw or Deal: the deck has no order
 	Largest bool // of a Sets: only the first is wanted
 	Checked bool // its result may reach the Limit
+
+	// A uniform word is the same in every lane that needs it. A back end may keep it in the first lane alone, if it
+	// reads it from there in a Scalar instruction, in a Branch, and as the place of a Get or Put.
+	UniformA, UniformB bool
+	Scalar             bool // D is uniform
+	Spread             bool // other instructions read D too, so each lane must have it
 }
 
 // A Field is a word of an item.
