@@ -28,6 +28,8 @@ var (
 	rcx, rsi      = register(1), register(6)              // in a loop over items: the end, and the offset
 	rbx, pool     = register(3), register(15)             // the group's place in the first row, and the constants
 	found, fuel   = register(9), register(13)             // the active lanes that a segment has left, and the steps left
+
+	itemOffsets = [...]operand{register(8), register(10), register(11), register(12)} // of moving rows, from their lists' first items
 )
 
 const firstCache, vectorRegisters = 10, 16
@@ -225,6 +227,13 @@ func (a *assembler) countBits(d, x operand) {
 }
 
 func (a *assembler) multiply(d, x operand) { a.scalar(0, d, x, 0x0f, 0xaf) }
+
+func (a *assembler) scale(d operand, by int32) {
+	a.scalar(0, d, d, 0x69)
+	a.emit32(by)
+}
+
+func (a *assembler) moveIf(c condition, d, x operand) { a.scalar(0, d, x, 0x0f, 0x40|byte(c)) }
 
 // An arithmetic is an instruction on general registers.
 type arithmetic byte

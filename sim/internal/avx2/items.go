@@ -146,11 +146,8 @@ func (t *translator) wordsOf(fields []lanes.Field) (words []word) {
 
 // put writes words of the item at an index, counted from first. It uses v0 to v3, but for an index in v2.
 func (t *translator) put(list *lanes.List, index operand, first int, words []word, mayBeAlike bool) {
-	for _, entry := range t.cache {
-		if list.First <= entry.row && entry.row < list.Word(list.Cap, 0) {
-			t.forget(entry.row)
-		}
-	}
+	t.forgetList(list)
+	t.forgetMoving(list.First)
 	if list.Cap*len(words) <= fewRows {
 		index = t.inRegister(index, v2)
 		for item := range list.Cap {

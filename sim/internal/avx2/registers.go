@@ -30,7 +30,55 @@ func (t *translator) read(row lanes.Row) operand {
 	if n, known := t.known[row]; known {
 		return t.all(n)
 	}
-	return stored(row)
+	return t.home(row)
+}
+
+// home returns where any row is in memory.
+func (t *translator) home(row lanes.Row) operand {
+	if row >= 0 {
+		return stored(row)
+	}
+	moving := t.Moving[^row]
+	return stored(moving.List.Word(0, moving.Word)).plus(itemOffsets[slices.Index(t.items[:], moving.Item)], 1)
+}
+
+// findItems puts in registers the offsets of an instruction's moving rows. A place that is out
+// of range, as it can be when no lane is active, gives the list's spare item. It uses rax.
+func (t *translator) findItems(in *lanes.Instr) {
+	var wanted []lanes.Item
+	want := func(row lanes.Row) {
+		if row < 0 {
+			wanted = append(wanted, t.Moving[^row].Item)
+		}
+	}
+	in.Reads(want)
+	in.Writes(want)
+	for _, item := range wanted {
+		if slices.Contains(t.items[:], item) {
+			continue
+		}
+		free := slices.Index(t.items[:], lanes.Item{})
+		if free < 0 {
+			free = slices.IndexFunc(t.items[:], func(held lanes.Item) bool { return !slices.Contains(wanted, held) })
+		}
+		offset := itemOffsets[free]
+		t.loadWord(offset, stored(item.Place))
+		t.withConstant(sub, offset, 1)
+		t.set(rax, uint64(item.List.Cap))
+		t.withRegister(cmp, offset, rax)
+		t.moveIf(notCarry, offset, rax)
+		t.scale(offset, int32(item.List.Stride*rowBytes))
+		t.items[free] = item
+	}
+}
+
+// forgetList drops the rows of a list, when one of them is about to be written by another name.
+func (t *translator) forgetList(list *lanes.List) {
+	for _, entry := range t.cache {
+		if list.Holds(entry.row) {
+			t.forget(entry.row)
+		}
+	}
 }
 
 // fresh returns a register for a result: the one that has gone longest unused.
@@ -71,8 +119,30 @@ func (t *translator) write(row lanes.Row, value operand, masked bool) {
 	if masked {
 		t.blend(value, t.inRegister(t.read(row), v3), value, active)
 	}
+	if row < 0 {
+		t.forgetList(t.Moving[^row].List)
+	}
 	if t.hold(row, value); !t.isTemp(row) {
 		t.save(int(value.base - firstCache))
+	}
+	for i, item := range t.items {
+		if item.Place == row {
+			t.items[i] = lanes.Item{}
+		}
+	}
+	t.forgetMoving(row)
+}
+
+// forgetMoving drops the moving rows that may have been changed, or moved, by a write to another.
+func (t *translator) forgetMoving(written lanes.Row) {
+	for _, entry := range t.cache {
+		if entry.row >= 0 || entry.row == written {
+			continue
+		}
+		held := t.Moving[^entry.row]
+		if held.Place == written || held.List.Holds(written) || written < 0 && t.Moving[^written].Word == held.Word {
+			t.forget(entry.row)
+		}
 	}
 }
 
@@ -85,7 +155,7 @@ func (t *translator) hold(row lanes.Row, value operand) {
 
 func (t *translator) save(i int) {
 	if t.cache[i].dirty {
-		t.move(stored(t.cache[i].row), register(byte(firstCache+i)))
+		t.move(t.home(t.cache[i].row), register(byte(firstCache+i)))
 		t.cache[i].dirty = false
 	}
 }

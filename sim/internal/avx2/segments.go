@@ -7,8 +7,9 @@ import (
 
 // A segment is a loop over the groups. Outside one, every row is in memory and rbx is at the first group.
 type segment struct {
-	top   label // 0 if none is being written
-	rolls bool  // the dice are in their registers
+	top   label                        // 0 if none is being written
+	rolls bool                         // the dice are in their registers
+	items [len(itemOffsets)]lanes.Item // likewise
 }
 
 // inRow returns where one of the first six registers is kept.
@@ -32,6 +33,7 @@ func (t *translator) open() {
 func (t *translator) prepare(in *lanes.Instr) {
 	if in.Op != code.Finish {
 		t.open()
+		t.findItems(in)
 	}
 	if in.Op == code.Die || in.Op == code.Draw {
 		t.loadDice()

@@ -43,7 +43,7 @@ func (g *grid[T]) allFit(slots ...code.Slot) bool {
 	return !slices.ContainsFunc(slots, func(s code.Slot) bool { return !g.fits(g.Code.Slots[s].Value) })
 }
 
-func (g *grid[T]) rowOf(s code.Slot) []T { return g.cells[int(g.Words[s])*g.pitch:] }
+func (g *grid[T]) rowOf(s code.Slot) []T { return g.cells[int(g.current(g.Words[s]))*g.pitch:] }
 
 // locate leaves in places the cell of a grid that some slots name in each lane, or a negative number if it has none.
 func (g *grid[T]) locate(slots []code.Slot, low, size []int64, active []lane) {

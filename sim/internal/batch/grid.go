@@ -99,6 +99,15 @@ func (g *grid[T]) size() int { return g.lanes }
 
 func (g *grid[T]) cell(r lanes.Row, l lane) *T { return &g.cells[int(r)*g.pitch+int(l)] }
 
+// current returns where a row is now, as it may be one that moves.
+func (g *grid[T]) current(r lanes.Row) lanes.Row {
+	if r >= 0 {
+		return r
+	}
+	moving := &g.Moving[^r]
+	return moving.List.Word(int(*g.cell(moving.Place, 0))-1, moving.Word)
+}
+
 func (g *grid[T]) diceOf(l lane) rng.Trial {
 	return rng.Trial{A: g.dice[0][l], B: g.dice[1][l], C: g.dice[2][l], Counter: g.dice[3][l]}
 }
@@ -156,7 +165,7 @@ func (g *grid[T]) load(first, end int, from *machine.Machine, slots []code.Slot)
 func (g *grid[T]) take(l lane, m *machine.Machine, slots []code.Slot) bool {
 	for _, s := range slots {
 		if int(s) >= len(g.Lists) {
-			if *g.cell(g.Words[s], l) = T(m.Words[s]); !g.fits(m.Words[s]) {
+			if *g.cell(g.current(g.Words[s]), l) = T(m.Words[s]); !g.fits(m.Words[s]) {
 				return false
 			}
 			continue
@@ -187,7 +196,7 @@ func (g *grid[T]) give(l lane, slots []code.Slot) {
 	m := g.helper
 	for _, s := range slots {
 		if int(s) >= len(g.Lists) {
-			m.Words[s] = int64(*g.cell(g.Words[s], l))
+			m.Words[s] = int64(*g.cell(g.current(g.Words[s]), l))
 			continue
 		}
 		list := g.Lists[s]

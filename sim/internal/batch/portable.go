@@ -30,7 +30,7 @@ type portable[T word] struct {
 // A step is an instruction with its rows looked up.
 type step[T word] struct {
 	op                         code.Op
-	masked, checked            bool
+	masked, checked, moves     bool
 	uniformA, uniformB, scalar bool
 	next                       int32  // the next label
 	waiting                    *group // at a label
@@ -55,11 +55,17 @@ func newPortable[T word](program *lanes.Program, plan *Plan) backEnd {
 	p.dice = [...][]uint16{p.rolls[0:], p.rolls[pitch:], p.rolls[2*pitch:], p.rolls[3*pitch:]}
 	next := int32(len(p.steps) - 1)
 	for pc := next; pc >= 0; pc-- {
-		in := &program.Instrs[pc]
+		in := new(program.Instrs[pc])
+		if compares := in.Op == code.Branch || in.Op == code.Check || in.Op == code.Compare; in.UniformA && !in.UniformB && (compares || in.Op.Commutes()) {
+			in.A, in.B, in.UniformA, in.UniformB, in.Cond = in.B, in.A, false, true, in.Cond.Swapped()
+		}
 		s := &p.steps[pc]
 		*s = step[T]{
 			op: in.Op, masked: in.Masked, checked: in.Checked, uniformA: in.UniformA, uniformB: in.UniformB, scalar: in.Scalar, next: next,
-			d: p.row(in.D), a: p.row(in.A), b: p.row(in.B), c: p.row(in.C), test: testOf(in.Cond), Instr: in,
+			moves: min(in.D, in.A, in.B, in.C) < 0, test: testOf(in.Cond), Instr: in,
+		}
+		if !s.moves {
+			p.findRows(s)
 		}
 		if in.Label {
 			s.waiting, next = new(group), pc
@@ -72,9 +78,6 @@ func newPortable[T word](program *lanes.Program, plan *Plan) backEnd {
 		case in.Op == code.Map:
 			s.table = new(narrowed[T](in.Map.Results))
 			s.short = shortTable(*s.table, in.Map.Low)
-		}
-		if compares := in.Op == code.Branch || in.Op == code.Check || in.Op == code.Compare; s.uniformA && !s.uniformB && (compares || in.Op.Commutes()) {
-			s.a, s.b, s.uniformA, s.uniformB, s.test = s.b, s.a, false, true, testOf(s.test.Swapped())
 		}
 	}
 	for pc := range p.steps {
@@ -111,7 +114,11 @@ func shortTable[T word](table []T, low int64) *[256]T {
 	return short
 }
 
-func (p *portable[T]) row(r lanes.Row) *row[T] { return (*row[T])(p.cells[int(r)*pitch:]) }
+func (p *portable[T]) row(r lanes.Row) *row[T] { return (*row[T])(p.cells[int(p.current(r))*pitch:]) }
+
+func (p *portable[T]) findRows(s *step[T]) {
+	s.d, s.a, s.b, s.c = p.row(s.D), p.row(s.A), p.row(s.B), p.row(s.C)
+}
 
 func (p *portable[T]) run(pc int32) error {
 	const fuelTank = 1 << 14 // steps between two looks at the context
@@ -127,6 +134,9 @@ func (p *portable[T]) run(pc int32) error {
 		if active.count == 0 && s.op != code.Finish {
 			pc = s.next - 1
 			continue
+		}
+		if s.moves {
+			p.findRows(s)
 		}
 		switch s.op {
 		case code.Finish:
@@ -150,8 +160,6 @@ func (p *portable[T]) run(pc int32) error {
 		default:
 			if s.scalar {
 				p.applyOnce(s)
-			} else if s.uniformB && (s.op == code.Get || s.op == code.Put) {
-				p.atOnePlace(s, int(s.b[0]))
 			} else if !p.crowded() || !p.applyPacked(s) {
 				p.keep(p.apply(s, active.list()))
 			}

@@ -161,6 +161,15 @@ func (c *Code) Lifetime(s Slot) (first, last int32, ok bool) {
 	return 0, 0, false
 }
 
+// Extent returns the first and last instructions at which a slot is in use. First is -1 unless that one writes it.
+func (c *Code) Extent(s Slot) (first, last int32) {
+	spans := c.live.spans[s]
+	if first, last = spans[0].from/2, spans[len(spans)-1].to/2; spans[0].from%2 == 0 {
+		first = -1
+	}
+	return first, last
+}
+
 // Live returns, in ascending order, the slots whose values may still be read when
 // instruction pc is about to run.
 func (c *Code) Live(pc int32) (live []Slot) {

@@ -21,7 +21,11 @@ type layout struct {
 	kept      []bool       // by instruction: it is reached, and does something in lanes
 	targets   []int32      // likewise: where it jumps, or -1
 	labels    []bool       // likewise
+	masked    []bool       // likewise: waiting lanes need what is in its D
+	varies    []bool       // by slot: it is not uniform
+	inPlace   []bool       // likewise: it is changed in its list
 	constants map[int64]Row
+	moving    map[Moving]Row
 }
 
 func (l *layout) allocate(rows int) Row {

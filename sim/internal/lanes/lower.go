@@ -1,6 +1,7 @@
 package lanes
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/tableodds/tableodds/sim/internal/code"
@@ -15,13 +16,19 @@ func Lower(c *flat.Code, caps []int) *Program {
 			Code: c, Rows: Reserved, Limit: c.Limit, Entries: map[int32]Entry{0: {}},
 			Words: make([]Row, len(c.Slots)), Lists: make([]*List, c.Lists),
 		},
-		caps: caps, instrs: c.Instrs[:c.RuleEnd()], constants: map[int64]Row{},
+		caps: caps, instrs: c.Instrs[:c.RuleEnd()], inPlace: make([]bool, len(c.Slots)),
+		constants: map[int64]Row{}, moving: map[Moving]Row{},
 	}
 	l.constant(0)
 	l.findControl()
 	if l.placeLists(); l.Rows > maxRows {
 		return nil
 	}
+	for pc, needed := range l.whileWaiting() {
+		l.masked = append(l.masked, needed(l.instrs[pc].D))
+	}
+	l.findUniform()
+	l.placeInLists()
 	temps := l.placeWords()
 	for _, in := range l.instrs {
 		if in.Op.OnLists() && int(in.A) < c.Lists && in.A != code.None && l.Rows < maxRows {
@@ -102,24 +109,39 @@ func (l *layout) waits() [][]int32 {
 	return waits
 }
 
-func (l *layout) emit() {
+// whileWaiting yields each instruction, with a test of whether lanes that are waiting as it runs need a slot.
+func (l *layout) whileWaiting() iter.Seq2[int32, func(code.Slot) bool] {
 	const manyLabels = 64 // past which it is not worth asking each
+	return func(yield func(int32, func(code.Slot) bool) bool) {
+		var waiting []int32
+		needed := func(s code.Slot) bool {
+			if l.inPlace[s] {
+				return len(waiting) > 0
+			}
+			return s != code.None && (len(waiting) > manyLabels || slices.ContainsFunc(waiting, func(to int32) bool { return l.Code.IsLive(s, to) }))
+		}
+		for pc, labels := range l.waits() {
+			if waiting = append(waiting, labels...); l.labels[pc] {
+				waiting = slices.DeleteFunc(waiting, func(to int32) bool { return int(to) == pc })
+			}
+			if !yield(int32(pc), needed) {
+				return
+			}
+		}
+	}
+}
+
+func (l *layout) emit() {
 	places, stepsBefore := make([]int32, len(l.instrs)+1), make([]int64, len(l.instrs)+1)
-	waits, label := l.waits(), false
-	var waiting []int32
-	for pc := range int32(len(l.instrs)) {
+	label := false
+	for pc, needed := range l.whileWaiting() {
 		source := &l.instrs[pc]
 		places[pc], label = int32(len(l.Instrs)), label || l.labels[pc]
 		stepsBefore[pc+1] = stepsBefore[pc] + l.steps(source)
-		if waiting = append(waiting, waits[pc]...); l.labels[pc] {
-			waiting = slices.DeleteFunc(waiting, func(to int32) bool { return to == pc })
-		}
 		if !l.kept[pc] || source.Op == code.Finish {
 			continue
 		}
-		in := l.translate(pc, func(s code.Slot) bool {
-			return len(waiting) > manyLabels || slices.ContainsFunc(waiting, func(to int32) bool { return l.Code.IsLive(s, to) })
-		})
+		in := l.translate(pc, needed)
 		if in.Label = label; !l.joinToLast(&in) {
 			l.Instrs, label = append(l.Instrs, in), false
 		}
@@ -164,7 +186,7 @@ func (l *layout) joinToLast(in *Instr) bool {
 func (l *layout) translate(pc int32, masked func(code.Slot) bool) Instr {
 	source := &l.instrs[pc]
 	in := Instr{Op: source.Op, Cond: source.Cond, Source: pc, D: l.Words[source.D], A: l.Words[source.A], B: l.Words[source.B], C: l.Words[source.C]}
-	in.Masked = source.D != code.None && masked(source.D)
+	in.Masked = masked(source.D)
 	in.Bag, in.Largest = l.Code.Slots[source.D].Bag, source.Op == code.Sets && source.N == 1
 	if int(source.D) < len(l.Lists) {
 		in.List = l.Lists[source.D]
@@ -185,8 +207,8 @@ func (l *layout) translate(pc int32, masked func(code.Slot) bool) Instr {
 	case code.Clear:
 		in.Op, in.D, in.A = code.Move, in.List.Len, l.constants[0]
 	case code.Put:
-		if l.fixedItem(source.B, in.List) {
-			in.Op, in.D, in.B = code.Move, in.List.Word(int(l.Code.Slots[source.B].Value)-1, int(source.N)), 0
+		if row := l.itemRow(source); row != 0 {
+			in.Op, in.D, in.B = code.Move, row, 0
 		} else {
 			in.Fields, in.A = []Field{{Word: int(source.N), Row: in.A}}, 0
 		}
@@ -198,9 +220,9 @@ func (l *layout) translate(pc int32, masked func(code.Slot) bool) Instr {
 		in.From, in.Fields, in.Masked = l.Lists[source.Out[0]], nil, masked(source.Out[0])
 		return in
 	case code.Get:
-		if list := l.Code.Slots[source.A]; !list.Const && l.fixedItem(source.B, in.From) {
-			in.Op, in.A, in.B = code.Move, in.From.Word(int(l.Code.Slots[source.B].Value)-1, int(source.N)), 0
-		} else if !list.Const {
+		if row := l.itemRow(source); row != 0 {
+			in.Op, in.A, in.B = code.Move, row, 0
+		} else if !l.Code.Slots[source.A].Const {
 			in.Fields, in.D = []Field{{int(source.N), in.D, in.Masked}}, 0
 		} else { // its words do not fit, or it would be a Map
 			in.Op = code.Call
@@ -215,12 +237,6 @@ func (l *layout) translate(pc int32, masked func(code.Slot) bool) Instr {
 		in.Op = code.Call
 	}
 	return in
-}
-
-// fixedItem reports whether an index is a constant, and a list has rows for that item.
-func (l *layout) fixedItem(index code.Slot, list *List) bool {
-	info := l.Code.Slots[index]
-	return info.Const && 1 <= info.Value && info.Value <= int64(list.Cap)
 }
 
 // holdsOperands reports whether the rows of an instruction's constants will do for their values.

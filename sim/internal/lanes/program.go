@@ -15,8 +15,20 @@ import (
 	"github.com/tableodds/tableodds/sim/internal/flat"
 )
 
-// A Row is a place in the grid.
+// A Row is a place in the grid. A negative one is the complement of an index in Program.Moving.
 type Row int32
+
+// An Item is the one of a list at a uniform place, counted from 1.
+type Item struct {
+	List  *List
+	Place Row // never a temporary
+}
+
+// A Moving row is a word of an Item. Only work on words, and an Append of one word, has such an operand.
+type Moving struct {
+	Item
+	Word int
+}
 
 // Reserved is how many rows at the start of the grid are left to the back end.
 const Reserved = 16
@@ -28,6 +40,7 @@ type Program struct {
 	Rows      int
 	Temps     Row // the rows from here on hold temporaries, which no lane needs once it waits
 	Constants []Constant
+	Moving    []Moving
 	Entries   map[int32]Entry // by their places before the code was flattened
 	Limit     int64           // every number in a lane lies strictly between -Limit and Limit
 	Steps     int64           // at least those that a trial can take outside its loops
@@ -61,6 +74,9 @@ type List struct {
 // Word returns the row of a word of an item, both counted from 0.
 func (l *List) Word(item, word int) Row { return l.First + Row(item*l.Stride+word) }
 
+// Holds reports whether a row that does not move is one of an item's.
+func (l *List) Holds(row Row) bool { return l.First <= row && row < l.Word(l.Cap, 0) }
+
 // An Instr is as in package code, but for these.
 //
 //	Get     each of Fields = its word of item B of list From
@@ -88,7 +104,7 @@ type Instr struct {
 	Checked bool // its result may reach the Limit
 
 	// A uniform word is the same in every lane that needs it. A back end may keep it in the first lane alone, if it
-	// reads it from there in a Scalar instruction, in a Branch, and as the place of a Get or Put.
+	// reads it from there in a Scalar instruction, in a Branch, and as the Place of an Item.
 	UniformA, UniformB bool
 	Scalar             bool // D is uniform
 	Spread             bool // other instructions read D too, so each lane must have it
