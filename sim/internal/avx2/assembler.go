@@ -65,7 +65,7 @@ func packed3A(code byte) opcode { return opcode{1, 3, code, false} }
 // The instructions, by Intel's names less the V.
 var (
 	paddw, psubw, paddsw, psubusw = packed(0xfd), packed(0xf9), packed(0xed), packed(0xd9)
-	psubb, paddusb                = packed(0xf8), packed(0xdc)
+	psubb, paddusb, paddusw       = packed(0xf8), packed(0xdc), packed(0xdd)
 	pmullw, pmulhw, pmulhuw       = packed(0xd5), packed(0xe5), packed(0xe4)
 	pand, pandn, por, pxor        = packed(0xdb), packed(0xdf), packed(0xeb), packed(0xef)
 	pcmpeqw, pcmpgtw              = packed(0x75), packed(0x65)
@@ -76,6 +76,7 @@ var (
 	pblendvb, pblendw             = packed3A(0x4c), packed3A(0x0e)
 	inserti128, extracti128       = packed3A(0x38), packed3A(0x39)
 	pinsrw, movd, phminposuw      = opcode{1, 1, 0xc4, true}, opcode{1, 1, 0x7e, true}, opcode{1, 2, 0x41, true}
+	pextrw                        = opcode{1, 3, 0x15, true}
 	movdquLoad, movdquStore       = opcode{2, 1, 0x6f, false}, opcode{2, 1, 0x7f, false}
 	cvtdq2ps, cvtps2dq, roundps   = opcode{0, 1, 0x5b, false}, packed(0x5b), packed3A(0x08)
 	paddd, pmulld, pgatherdd      = packed(0xfe), packed38(0x40), packed38(0x90)

@@ -26,7 +26,7 @@ type translator struct {
 	exits     []Exit
 	tables    [][]int16
 	later     []func() // the rare paths and subroutines, written after all the rest
-	routines  [4]label
+	routines  [settle + 1]label
 	segment
 
 	cache  [vectorRegisters - firstCache]cached

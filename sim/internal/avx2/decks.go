@@ -55,18 +55,16 @@ func (t *translator) dealTogether(in *lanes.Instr, wanted, left operand) {
 	deck, hand, drawn := in.List, in.From, w2
 	t.whileLonger(wanted, hand.Cap, 1, func(i item) {
 		t.below(left, 0)
-		t.offsets(offsetsRow, deck, v1, 0)
-		t.address(rdi, stored(deck.First))
-		t.call(t.routine(gatherList))
-		t.overwrite(i.of(hand, 0), v0, v0, in.Masked)
-		t.move(drawn, stored(offsetsRow))
+		t.move(drawn, v1)
 		t.op(paddw, left, left, active)
+		t.address(rdi, stored(deck.First))
 		t.offsets(offsetsRow, deck, left, 0)
 		rejoin := t.ifOffsetsDiffer(func() { t.call(t.routine(gatherList)) })
 		t.move(v0, stored(deck.First).plus(rax, 8))
 		rejoin()
 		t.move(stored(valuesRow), v0)
-		t.move(stored(offsetsRow), drawn)
-		t.call(t.routine(scatter))
+		t.offsets(offsetsRow, deck, drawn, 0)
+		t.call(t.routine(exchange))
+		t.overwrite(i.of(hand, 0), v0, v0, in.Masked)
 	})
 }

@@ -23,17 +23,19 @@ func (t *translator) next() {
 func (t *translator) below(faces operand, known int) {
 	t.next()
 	t.op(pmulhuw, v1, v0, faces)
-	doubtful := faces
-	if known > 0 {
-		if 1<<16%known == 0 {
-			return
-		}
-		doubtful = t.all(1 << 16 % known)
+	if known > 0 && 1<<16%known == 0 {
+		return
 	}
 	t.op(pmullw, v0, v0, faces)
-	t.op(psubusw, v2, t.inRegister(doubtful, v2), v0)
+	doubtful := notZero
+	if known > 0 {
+		t.op(paddusw, v2, v0, t.all(-1-1<<16%known))
+		doubtful = notCarry
+	} else {
+		t.op(psubusw, v2, t.inRegister(faces, v2), v0)
+	}
 	t.unary(ptest, v2, active)
-	t.rarely(notZero, func() {
+	t.rarely(doubtful, func() {
 		t.move(stored(facesRow), t.inRegister(faces, v2))
 		t.call(t.routine(settle))
 	})()

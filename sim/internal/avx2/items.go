@@ -13,12 +13,13 @@ const longestList = 1<<16/(rowBytes/8) - 1
 // A routine is code that is written once, and called.
 type routine int
 
-// The first three read or write a different row in each lane. They take offsets in offsetsRow,
-// from the address in rdi, and use rax and rdx.
+// The first four work on a different row in each lane. They take offsets in offsetsRow,
+// from the address in rdi, and use v1, rax and rdx.
 const (
-	gatherList  routine = iota // into v0, using v1
+	gatherList  routine = iota // into v0
 	gatherTable                // likewise
-	scatter                    // from valuesRow
+	scatter                    // from v0, which it changes
+	exchange                   // with valuesRow, by way of v0
 	settle
 )
 
@@ -38,21 +39,27 @@ func (t *translator) routine(r routine) label {
 }
 
 func (t *translator) laneByLane(r routine) {
-	if r != scatter {
+	halves := [...]operand{v0, v1}
+	if r == scatter {
+		t.unary(extracti128, v0, v1, 1)
+	} else {
 		t.clear(v0)
 		t.clear(v1)
 	}
 	for l := range int32(groupLanes) {
 		t.loadWord(rax, stored(offsetsRow).lane(l))
-		place, half := at(rdi, 0).plus(rax, 8).lane(l), [...]operand{v0, v1}[l/8]
+		place, half := at(rdi, 0).plus(rax, 8).lane(l), halves[l/8]
 		switch r {
 		case scatter:
-			t.loadWord(rdx, stored(valuesRow).lane(l))
-			t.storeWord(place, rdx)
+			t.unary(pextrw, half, place, byte(l%8))
 		case gatherTable:
 			t.op(pinsrw, half, half, at(rdi, 0).plus(rax, 2), byte(l%8))
-		case gatherList:
+		default:
 			t.op(pinsrw, half, half, place, byte(l%8))
+		}
+		if r == exchange {
+			t.loadWord(rdx, stored(valuesRow).lane(l))
+			t.storeWord(place, rdx)
 		}
 	}
 	if r != scatter {
@@ -164,7 +171,7 @@ func (t *translator) put(list *lanes.List, index operand, first int, words []wor
 	t.offsets(offsetsRow, list, index, first)
 	laneByLane := func() {
 		for _, w := range words {
-			t.move(stored(valuesRow), t.inRegister(w.value, v0))
+			t.move(v0, w.value)
 			t.address(rdi, stored(list.Word(0, w.place)))
 			t.call(t.routine(scatter))
 		}

@@ -83,6 +83,17 @@ func (t *translator) eachRow(length operand, most, stride int, body func(row fun
 }
 
 func (t *translator) copyList(in *lanes.Instr) {
+	const mostWritten = 256 // words of a constant list, which then takes no room in the cache
+	if items, known := t.known[in.From.Len]; known && items <= in.List.Cap && items*in.List.Stride <= mostWritten {
+		for word := range lanes.Row(items * in.List.Stride) {
+			if value := t.known[in.From.First+word]; word == 0 || value != t.known[in.From.First+word-1] {
+				t.move(w0, t.all(value))
+			}
+			t.overwrite(stored(in.List.First+word), w0, v0, in.Masked)
+		}
+		t.overwrite(stored(in.List.Len), t.all(items), v0, in.Masked)
+		return
+	}
 	t.move(w0, stored(in.From.Len))
 	t.move(w1, w0)
 	t.eachRow(w1, min(in.From.Cap, in.List.Cap), in.List.Stride, func(row func(*lanes.List) operand) {
