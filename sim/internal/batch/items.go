@@ -23,9 +23,9 @@ func (p *portable[T]) sameInAll(row *row[T], fields []lanes.Field, active []lane
 func (p *portable[T]) atOnePlace(s *step[T], place int) {
 	for _, f := range s.Fields {
 		if s.From != nil {
-			p.move(p.row(f.Row), p.row(s.From.Word(place-1, f.Word)), f.Masked)
+			p.move(p.field(f), p.row(s.From.Word(place-1, f.Word)), f.Masked)
 		} else {
-			p.move(p.row(s.List.Word(place-1, f.Word)), p.row(f.Row), true)
+			p.move(p.row(s.List.Word(place-1, f.Word)), p.field(f), true)
 		}
 	}
 }
@@ -36,7 +36,7 @@ func (p *portable[T]) get(s *step[T], active []lane) {
 		return
 	}
 	for _, f := range s.Fields {
-		gather(p.row(f.Row), s.b, p.cells[int(s.From.Word(0, f.Word))*pitch:], s.From.Stride*pitch, active)
+		gather(p.field(f), s.b, p.cells[int(s.From.Word(0, f.Word))*pitch:], s.From.Stride*pitch, active)
 	}
 }
 
@@ -46,7 +46,7 @@ func (p *portable[T]) put(s *step[T], active []lane) {
 		return
 	}
 	for _, f := range s.Fields {
-		scatter(p.row(f.Row), s.b, p.cells[int(s.List.Word(0, f.Word))*pitch:], s.List.Stride*pitch, active)
+		scatter(p.field(f), s.b, p.cells[int(s.List.Word(0, f.Word))*pitch:], s.List.Stride*pitch, active)
 	}
 }
 
@@ -59,9 +59,9 @@ func (p *portable[T]) append(s *step[T], active []lane) []lane {
 		return active
 	}
 	first, stride := s.Fields[0], list.Stride*pitch
-	room := push(p.row(first.Row), length, p.cells[int(list.Word(0, first.Word))*pitch:], stride, list.Cap-1, active)
+	room := push(p.field(first), length, p.cells[int(list.Word(0, first.Word))*pitch:], stride, list.Cap-1, active)
 	for _, f := range s.Fields[1:] {
-		scatter(p.row(f.Row), length, p.cells[int(list.Word(0, f.Word))*pitch:], stride, active)
+		scatter(p.field(f), length, p.cells[int(list.Word(0, f.Word))*pitch:], stride, active)
 	}
 	if room {
 		return active

@@ -67,6 +67,11 @@ func (p *portable[T]) applyPacked(s *step[T]) bool {
 		}
 	case code.Select:
 		selectPacked(d, a, b, p.packed(s.c))
+	case code.Map:
+		if s.short == nil || p.active.count < p.active.blocks*maskedCrowd {
+			return false
+		}
+		lookUpPacked(d, a, s.short)
 	case code.Check:
 		return !p.active.meets(p.passing(s))
 	default:

@@ -30,12 +30,13 @@ type portable[T word] struct {
 // A step is an instruction with its rows looked up.
 type step[T word] struct {
 	op                         code.Op
-	masked, checked, moves     bool
+	masked, checked            bool
 	uniformA, uniformB, scalar bool
 	next                       int32  // the next label
 	waiting                    *group // at a label
 	to                         *group // where the lanes that leave the others wait
 	d, a, b, c                 *row[T]
+	moving                     []movingOperand[T]
 	test                       test // when a Compare gives 1, a lane leaves at a Branch, or is ejected at a Check
 	table                      *[]T
 	short                      *[256]T // the same, by the low byte of the index, if that is enough
@@ -62,11 +63,12 @@ func newPortable[T word](program *lanes.Program, plan *Plan) backEnd {
 		s := &p.steps[pc]
 		*s = step[T]{
 			op: in.Op, masked: in.Masked, checked: in.Checked, uniformA: in.UniformA, uniformB: in.UniformB, scalar: in.Scalar, next: next,
-			moves: min(in.D, in.A, in.B, in.C) < 0, test: testOf(in.Cond), Instr: in,
+			test: testOf(in.Cond), Instr: in,
 		}
-		if !s.moves {
-			p.findRows(s)
-		}
+		p.findRow(s, &s.d, in.D)
+		p.findRow(s, &s.a, in.A)
+		p.findRow(s, &s.b, in.B)
+		p.findRow(s, &s.c, in.C)
 		if in.Label {
 			s.waiting, next = new(group), pc
 		}
@@ -114,10 +116,24 @@ func shortTable[T word](table []T, low int64) *[256]T {
 	return short
 }
 
-func (p *portable[T]) row(r lanes.Row) *row[T] { return (*row[T])(p.cells[int(p.current(r))*pitch:]) }
+func (p *portable[T]) row(r lanes.Row) *row[T] { return (*row[T])(p.cells[int(r)*pitch:]) }
 
-func (p *portable[T]) findRows(s *step[T]) {
-	s.d, s.a, s.b, s.c = p.row(s.D), p.row(s.A), p.row(s.B), p.row(s.C)
+func (p *portable[T]) field(f lanes.Field) *row[T] { return p.row(p.current(f.Row)) }
+
+// A movingOperand is one of a step's rows that must be found again each time.
+type movingOperand[T word] struct {
+	row          **row[T]
+	place        *T
+	base, stride int // in cells: where it would be at place 0, and how far it moves for each after that
+}
+
+func (p *portable[T]) findRow(s *step[T], operand **row[T], r lanes.Row) {
+	if r >= 0 {
+		*operand = p.row(r)
+		return
+	}
+	m := p.Moving[^r]
+	s.moving = append(s.moving, movingOperand[T]{operand, p.cell(m.Place, 0), int(m.List.Word(-1, m.Word)) * pitch, m.List.Stride * pitch})
 }
 
 func (p *portable[T]) run(pc int32) error {
@@ -135,8 +151,8 @@ func (p *portable[T]) run(pc int32) error {
 			pc = s.next - 1
 			continue
 		}
-		if s.moves {
-			p.findRows(s)
+		for _, m := range s.moving {
+			*m.row = (*row[T])(p.cells[m.base+int(*m.place)*m.stride:])
 		}
 		switch s.op {
 		case code.Finish:
@@ -158,11 +174,7 @@ func (p *portable[T]) run(pc int32) error {
 			p.alive += active.count + s.to.count
 			continue
 		default:
-			if s.scalar {
-				p.applyOnce(s)
-			} else if !p.crowded() || !p.applyPacked(s) {
-				p.keep(p.apply(s, active.list()))
-			}
+			p.applyToActive(s)
 			continue
 		}
 		if p.fuel -= s.Steps; p.fuel < max(look, 0) {
@@ -171,6 +183,15 @@ func (p *portable[T]) run(pc int32) error {
 			}
 		}
 		pc = s.To - 1
+	}
+}
+
+// applyToActive runs an instruction that does not branch, in whichever way is quickest.
+func (p *portable[T]) applyToActive(s *step[T]) {
+	if s.scalar {
+		p.applyOnce(s)
+	} else if !p.crowded() || !p.applyPacked(s) {
+		p.keep(p.apply(s, p.active.list()))
 	}
 }
 
@@ -195,7 +216,7 @@ func (p *portable[T]) branch(s *step[T]) {
 	active := p.active.list()
 	var left int
 	if s.uniformB {
-		left = splitByRow(s.test.against(int32(s.b[0])), s.a, active, &s.to.lanes[s.to.count])
+		left = splitByRow(s.test.Cond, s.a, int(s.b[0]), active, &s.to.lanes[s.to.count])
 	} else {
 		left = splitByRows(s.test, s.a, s.b, active, &s.to.lanes[s.to.count])
 	}

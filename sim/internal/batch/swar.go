@@ -1,6 +1,10 @@
 package batch
 
-import "github.com/tableodds/tableodds/sim/internal/code"
+import (
+	"unsafe"
+
+	"github.com/tableodds/tableodds/sim/internal/code"
+)
 
 // These loops are SIMD within a register, on packed rows. Each takes two words a turn,
 // and is a function of its own so that it has the registers to itself.
@@ -253,4 +257,15 @@ func isEverywhere(value uint64, row, mask []uint64) bool {
 		}
 	}
 	return true
+}
+
+// lookUpPacked goes by the low byte of each lane.
+//
+//go:noinline
+func lookUpPacked[T word](d, index []uint64, table *[256]T) {
+	index, _ = index[:len(d)], table[0]
+	for i := range d {
+		to, from := (*[4]T)(unsafe.Pointer(&d[i])), (*[8]uint8)(unsafe.Pointer(&index[i]))
+		to[0], to[1], to[2], to[3] = table[from[0]], table[from[2]], table[from[4]], table[from[6]]
+	}
 }

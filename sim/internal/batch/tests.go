@@ -43,33 +43,61 @@ func passes(difference, low int32, size uint64) uint64 {
 }
 
 // put writes a lane so far on in a list, without the bounds check that would be a quarter of a split's work.
-func put(list *lane, at uint64, l lane) { *(*lane)(unsafe.Add(unsafe.Pointer(list), 2*at)) = l }
+func put(list *lane, at int, l lane) { *(*lane)(unsafe.Add(unsafe.Pointer(list), 2*at)) = l }
 
-// splitByRow adds the lanes that pass to a list, closes up the others, and returns how many have left.
-// Each lane is written to both lists, and only one of them then grows.
+// splitByRow adds the lanes that compare so with a constant to a list, closes up the others, and returns how many have left.
+func splitByRow[T word](cond code.Cond, a *row[T], constant int, active []lane, leave *lane) int {
+	if cond == code.Le || cond == code.Gt {
+		constant++
+	}
+	switch stay := &active[0]; cond {
+	case code.Eq:
+		return splitEqual(a, constant, active, leave, stay)
+	case code.Ne:
+		return len(active) - splitEqual(a, constant, active, stay, leave)
+	case code.Lt, code.Le:
+		return splitLess(a, constant, active, leave, stay)
+	default:
+		return len(active) - splitLess(a, constant, active, stay, leave)
+	}
+}
+
+// splitLess returns how many lanes it has put in yes. Each is written to both lists, and only one of them then grows.
 //
 //go:noinline
-func splitByRow[T word](t test, a *row[T], active []lane, leave *lane) int {
-	stay, gone, low, size, _, _ := &active[0], uint64(0), t.low, t.size, a[0], *leave
-	for i, l := range active {
-		leaves := passes(int32(a[l]), low, size)
-		put(leave, gone, l)
-		put(stay, uint64(i)-gone, l)
-		gone += leaves
+func splitLess[T word](a *row[T], constant int, active []lane, yes, no *lane) int {
+	yeses, noes, _, _, _ := 0, 0, a[0], *yes, *no
+	for _, l := range active {
+		sign := (int(a[l]) - constant) >> 63
+		put(yes, yeses, l)
+		put(no, noes, l)
+		yeses, noes = yeses-sign, noes+sign+1
 	}
-	return int(gone)
+	return yeses
+}
+
+//go:noinline
+func splitEqual[T word](a *row[T], constant int, active []lane, yes, no *lane) int {
+	yeses, noes, _, _, _ := 0, 0, a[0], *yes, *no
+	for _, l := range active {
+		sign := (int(uint32(a[l])^uint32(constant)) - 1) >> 63
+		put(yes, yeses, l)
+		put(no, noes, l)
+		yeses, noes = yeses-sign, noes+sign+1
+	}
+	return yeses
 }
 
 //go:noinline
 func splitByRows[T word](t test, a, b *row[T], active []lane, leave *lane) int {
-	stay, gone, low, size, _, _, _ := &active[0], uint64(0), t.low, t.size, a[0], b[0], *leave
+	stay, gone, low, size, _, _, _ := &active[0], 0, t.low, t.size, a[0], b[0], *leave
 	for i, l := range active {
 		leaves := passes(int32(a[l]-b[l]), low, size)
 		put(leave, gone, l)
-		put(stay, uint64(i)-gone, l)
-		gone += leaves
+		put(stay, i-gone, l)
+		gone += int(leaves)
 	}
-	return int(gone)
+	return gone
 }
 
 //go:noinline
