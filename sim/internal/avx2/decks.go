@@ -2,19 +2,16 @@ package avx2
 
 import "github.com/tableodds/tableodds/sim/internal/lanes"
 
-func (t *translator) draw(in *lanes.Instr) bool {
+func (t *translator) draw(in *lanes.Instr) {
 	list := in.List
-	if !in.Bag && list.Stride > 1 {
-		return false
-	}
 	index, last := t.newRows(1), make([]lanes.Field, list.Stride)
 	t.below(t.read(list.Len), 0)
 	t.move(stored(index), v1)
 	t.get(list, v1, 0, in.Fields)
 	if !in.Bag {
 		t.spill()
-		t.remove(list, stored(in.Fields[0].Row))
-		return true
+		t.remove(in)
+		return
 	}
 	for word := range last {
 		last[word] = lanes.Field{Word: word, Row: t.newRows(1)}
@@ -24,7 +21,6 @@ func (t *translator) draw(in *lanes.Instr) bool {
 	length, d := t.read(list.Len), t.fresh()
 	t.op(paddw, d, active, length)
 	t.write(list.Len, d, false)
-	return true
 }
 
 // deal takes cards from a bag of words. Decks run out, and are shuffled, in different turns

@@ -20,7 +20,7 @@ func (t *translator) onLists(in *lanes.Instr) bool {
 		t.ejectIfLonger(d, in.List)
 		t.write(in.List.Len, d, false)
 	case code.Draw:
-		return t.draw(in)
+		t.draw(in)
 	default:
 		whole := t.onWholeLists(in)
 		if whole != nil {
@@ -45,8 +45,8 @@ func (t *translator) onWholeLists(in *lanes.Instr) func(*lanes.Instr) {
 		return t.fill
 	case op == code.Drop:
 		return t.drop
-	case op == code.Remove && in.List.Stride == 1:
-		return func(in *lanes.Instr) { t.remove(in.List, stored(in.Fields[0].Row)) }
+	case op == code.Remove:
+		return t.remove
 	case !single:
 	case op == code.Deal && in.Bag:
 		return t.deal
@@ -143,23 +143,26 @@ func (t *translator) extend(in *lanes.Instr) {
 	t.move(stored(in.List.Len), v2)
 }
 
-// remove takes out the first item equal to a word, by moving up the rows after it.
-func (t *translator) remove(list *lanes.List, wanted operand) {
-	t.move(w0, stored(list.Len))
-	t.move(w1, wanted)
-	t.clear(w2) // the lanes that have found it
-	t.eachItem(w0, list.Cap, 1, func(i item) {
-		t.move(v1, i.of(list, 0))
-		t.op(pcmpeqw, v0, v1, w1)
-		t.op(pcmpgtw, v2, w0, t.number(i))
-		t.op(pand, v0, v0, v2)
-		t.op(pand, v0, v0, active)
-		t.op(por, w2, w2, v0)
-		t.blend(v1, v1, i.of(list, 1), w2)
-		t.move(i.of(list, 0), v1)
+// remove takes out the first item equal to the fields, by moving up the rows after it.
+func (t *translator) remove(in *lanes.Instr) {
+	list, length, found := in.List, w0, w1
+	t.move(length, stored(list.Len))
+	t.clear(found)
+	t.eachItem(length, list.Cap, list.Stride, func(i item) {
+		t.op(pcmpgtw, v2, length, t.number(i))
+		t.op(pand, v2, v2, active)
+		for _, f := range in.Fields {
+			t.op(pcmpeqw, v0, t.inRegister(stored(f.Row), v0), i.of(list, f.Word))
+			t.op(pand, v2, v2, v0)
+		}
+		t.op(por, found, found, v2)
+		for word := range list.Stride {
+			t.blend(v1, t.inRegister(i.of(list, word), v1), i.of(list, list.Stride+word), found)
+			t.move(i.of(list, word), v1)
+		}
 	})
-	t.op(paddw, w0, w0, w2)
-	t.move(stored(list.Len), w0)
+	t.op(paddw, length, length, found)
+	t.move(stored(list.Len), length)
 }
 
 // drop moves the rows up by one item, then by two, by four and so on, in the lanes whose count has that bit.

@@ -2,10 +2,8 @@ package batch
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/tableodds/tableodds/sim/internal/code"
-	"github.com/tableodds/tableodds/sim/internal/rng"
 )
 
 // operandsOf returns the slots that the instruction at pc reads and writes, less constants.
@@ -31,8 +29,11 @@ func (g *grid[T]) callOut(pc int32, active []lane) []lane {
 		return active
 	case (in.Op == code.InBox || in.Op == code.BoxAdd) && g.allFit(in.A, in.B):
 		return g.recall(pc, in, active)
-	case in.Op == code.Deal && g.Code.Slots[in.D].Bag && g.Lists[in.D].Stride == 1 && g.Lists[in.D].Cap <= rng.FewFaces && g.allFit(in.A):
+	case in.Op == code.Deal && g.allFit(in.A):
 		return g.deal(in, active)
+	case (in.Op == code.Draw || in.Op == code.Remove || in.Op == code.Reverse) && g.allFit(in.In...):
+		g.rearrange(in, active)
+		return active
 	case in.Op == code.Unbox:
 		return g.unbox(in, active)
 	}
@@ -79,39 +80,6 @@ func (g *grid[T]) unbox(in *code.Instr, active []lane) []lane {
 		g.fates[l] = ejected
 		return true
 	})
-}
-
-// deal takes each lane's hand from a bag of words. The hand starts empty, and has room.
-func (g *grid[T]) deal(in *code.Instr, active []lane) []lane {
-	deck, hand, wanted := g.Lists[in.D], g.Lists[in.Out[0]], g.rowOf(in.A)
-	for _, l := range active {
-		left, cards := g.cell(deck.Len, l), wanted[l]
-		top, to := unsafe.Pointer(g.cell(deck.First, l)), unsafe.Pointer(g.cell(hand.First, l))
-		g.setDice(l, dealOne[T](top, to, uintptr(g.pitch)*unsafe.Sizeof(cards), uint32(*left), uint32(*left-cards), g.diceOf(l)))
-		*left, *g.cell(hand.Len, l) = *left-cards, cards
-	}
-	return active
-}
-
-// dealOne deals until so many cards are kept. Pointers leave registers enough for the dice, which slices do not.
-//
-//go:noinline
-func dealOne[T word](deck, hand unsafe.Pointer, pitch uintptr, left, kept uint32, dice rng.Trial) rng.Trial {
-	a, b, c, counter := dice.A, dice.B, dice.C, dice.Counter // a struct would stay in memory
-	for left > kept {
-		var next uint16
-		next, a, b, c = rng.Step(a, b, c, counter)
-		counter++
-		product := uint32(next) * left
-		if uint16(product) < uint16(left) && uint16(product) < -uint16(left)%uint16(left) {
-			continue
-		}
-		left--
-		drawn := (*T)(unsafe.Add(deck, uintptr(product>>16)*pitch))
-		*(*T)(hand), *drawn = *drawn, *(*T)(unsafe.Add(deck, uintptr(left)*pitch))
-		hand = unsafe.Add(hand, pitch)
-	}
-	return rng.Trial{A: a, B: b, C: c, Counter: counter}
 }
 
 // A memo is the result of an instruction on a box and a word. They are few, and keep coming up.

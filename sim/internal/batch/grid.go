@@ -53,6 +53,7 @@ type grid[T word] struct {
 	answers  map[question]*[]T
 	flat     []int // where the rows of the result start, if it is only words
 	result   []int64
+	item     []T
 	columns  [][]T
 }
 
@@ -219,6 +220,16 @@ func (g *grid[T]) ejectEvery() {
 func (g *grid[T]) abandon() error {
 	g.ejectEvery()
 	return g.ctx.Err()
+}
+
+// eject ejects the lanes that are unfit, and returns the others.
+func (g *grid[T]) eject(active []lane, unfit func(lane) bool) []lane {
+	for _, l := range active {
+		if unfit(l) {
+			g.fates[l] = ejected
+		}
+	}
+	return g.remaining(active)
 }
 
 // remaining drops the lanes that have been ejected.

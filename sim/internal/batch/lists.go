@@ -29,8 +29,6 @@ func (p *portable[T]) onLists(s *step[T], active []lane) []lane {
 		p.fill(s, active)
 	case op == code.Drop:
 		p.drop(s.List, s.a, active)
-	case op == code.Deal:
-		return p.callOut(s.Source, p.ifRoom(s.From, s.a, nil, active))
 	case op == code.Draw && s.Bag:
 		p.draw(s, active)
 	case single && (op == code.Find || op == code.Count):

@@ -71,14 +71,19 @@ const mostSorted = 24
 
 // rank sorts by exchanging whole rows, after filling short lists with what sorts last.
 func (p *portable[T]) rank(s *step[T], active []lane) {
-	length, kept, items, last := p.row(s.From.Len), p.row(s.List.Len), p.longest(s.From, active), p.limit
+	length, kept, last := p.row(s.From.Len), p.row(s.List.Len), p.limit
 	if s.Cond == code.Gt {
 		last = -last
 	}
+	shortest, items := p.span(length, active)
 	for item := range items {
 		to, from := p.row(s.List.Word(item, 0)), p.row(s.From.Word(item, 0))
-		for _, l := range active {
-			to[l] = last ^ (last^from[l])&-flag[T](T(item) < length[l])
+		if item >= shortest {
+			for _, l := range active {
+				to[l] = last ^ (last^from[l])&-flag[T](T(item) < length[l])
+			}
+		} else if to != from {
+			p.move(to, from, s.Masked)
 		}
 	}
 	lower(kept, length, s.b, active)
@@ -88,12 +93,22 @@ func (p *portable[T]) rank(s *step[T], active []lane) {
 			if s.Cond == code.Gt {
 				low, high = high, low
 			}
-			for _, l := range active {
-				x, y := int(low[l]), int(high[l])
-				excess := (y - x) & ((y - x) >> 63)
-				low[l], high[l] = T(x+excess), T(y-excess)
+			if p.crowded() {
+				orderPacked(p.packed(low), p.packed(high), p.active.mask())
+			} else {
+				order(low, high, active)
 			}
 		}
+	}
+}
+
+//go:noinline
+func order[T word](low, high *row[T], active []lane) {
+	_, _ = low[0], high[0]
+	for _, l := range active {
+		x, y := int(low[l]), int(high[l])
+		excess := (y - x) & ((y - x) >> 63)
+		low[l], high[l] = T(x+excess), T(y-excess)
 	}
 }
 

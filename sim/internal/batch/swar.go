@@ -147,6 +147,18 @@ func pickPacked(d, a, b, yes, no []uint64) {
 	}
 }
 
+// orderPacked exchanges the lanes of a mask in which low is the greater.
+//
+//go:noinline
+func orderPacked(low, high, mask []uint64) {
+	m, high, mask := newMasks(), high[:len(low)], mask[:len(low)]
+	for i, x := range low {
+		y := high[i]
+		change := (x ^ y) & m.spread(m.atLeast(x, y)&mask[i])
+		low[i], high[i] = x^change, y^change
+	}
+}
+
 //go:noinline
 func selectPacked(d, flags, yes, no []uint64) {
 	m, flags, yes, no := newMasks(), flags[:len(d)], yes[:len(d)], no[:len(d)]

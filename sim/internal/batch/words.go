@@ -24,8 +24,10 @@ func (p *portable[T]) apply(s *step[T], active []lane) []lane {
 		}
 	case code.Mul:
 		return p.within(multiply(d, a, b, active, p.Limit), d, active)
-	case code.Div, code.Mod, code.DivCeil, code.DivRound, code.Abs:
+	case code.Div, code.Mod, code.DivCeil, code.DivRound:
 		return p.divide(s, active)
+	case code.Abs:
+		absolute(d, a, active)
 	case code.Min, code.And:
 		lower(d, a, b, active)
 	case code.Max, code.Or:
@@ -67,18 +69,20 @@ func (p *portable[T]) apply(s *step[T], active []lane) []lane {
 
 // applyOnce runs an instruction whose result is the same in every lane.
 func (p *portable[T]) applyOnce(s *step[T]) {
-	n := s.a[0]
+	result, ok := int64(s.a[0]), true
 	switch s.op {
-	case code.Add, code.Bump:
-		n += s.b[0]
-	case code.Sub:
-		n -= s.b[0]
+	case code.Move:
 	case code.Map:
 		lookUp(s.d, s.a, int(s.Map.Low), *s.table, everyLane[:1])
-		n = s.d[0]
+		result = int64(s.d[0])
+	case code.Compare:
+		result = s.Cond.Flag(result, int64(s.b[0]))
+	default:
+		result, _, ok = code.Calculate(s.op, result, int64(s.b[0]))
 	}
+	n := T(result)
 	switch s.d[0] = n; {
-	case s.checked && !p.fits(int64(n)):
+	case !ok, s.checked && !p.fits(result):
 		p.keep(p.eject(p.active.list(), func(lane) bool { return true }))
 	case s.Spread && p.crowded():
 		d, four := p.packed(s.d), lanesOf(n)
@@ -91,15 +95,6 @@ func (p *portable[T]) applyOnce(s *step[T]) {
 			d[l] = n
 		}
 	}
-}
-
-func (p *portable[T]) eject(active []lane, unfit func(lane) bool) []lane {
-	for _, l := range active {
-		if unfit(l) {
-			p.fates[l] = ejected
-		}
-	}
-	return p.remaining(active)
 }
 
 // within ejects the lanes whose result has reached the limit. The spread has every bit that is
@@ -173,7 +168,7 @@ func (p *portable[T]) divide(s *step[T], active []lane) []lane {
 	for _, l := range active {
 		x, y := a[l], b[l]
 		switch {
-		case x < 0 || y <= 0 || op == code.DivRound || op == code.Abs:
+		case x < 0 || y <= 0 || op == code.DivRound:
 			n, _, ok := code.Calculate(op, int64(x), int64(y))
 			if d[l] = T(n); !ok {
 				p.fates[l], failed = ejected, true
@@ -190,6 +185,15 @@ func (p *portable[T]) divide(s *step[T], active []lane) []lane {
 		return p.remaining(active)
 	}
 	return active
+}
+
+//go:noinline
+func absolute[T word](d, a *row[T], active []lane) {
+	_, _ = d[0], a[0]
+	for _, l := range active {
+		n := int(a[l])
+		d[l] = T(n ^ n>>63 - n>>63)
+	}
 }
 
 //go:noinline

@@ -21,7 +21,7 @@ func (l *layout) findUniform() {
 		changed = false
 		for pc := range l.instrs {
 			in := &l.instrs[pc]
-			simple := in.Op == code.Move || in.Op == code.Bump || in.Op == code.Add || in.Op == code.Sub || in.Op == code.Map
+			simple := code.Move <= in.Op && in.Op <= code.Compare || code.Map <= in.Op && in.Op <= code.Abs
 			if !simple || l.masked[pc] || varies[in.A] || varies[in.B] || !l.holdsOperands(in) {
 				in.Writes(func(s code.Slot) { changed, varies[s] = changed || !varies[s], true })
 			}
