@@ -98,3 +98,22 @@ func FuzzSettingsAndFigures(f *testing.F) {
 		}
 	})
 }
+
+// FuzzRoster checks that any sheet gives either a problem with a place, or units that can be played.
+func FuzzRoster(f *testing.F) {
+	formats := []string{"csv", "md", "json"}
+	f.Add("Army list\n\nUnit;Points;Hit;Damage;Flies;Keywords\r\nLevy;8;5+;1;no;-\r\nOgre;1 200;4+;d3+1;✓;\"steady, pierce (2)\"\r\nTotal;38\r\n", uint8(0))
+	f.Add("# Units\n\n| Name | Points | Move | Damage |\n|---|--:|---|---|\n| **Levy** | 8 | 6\" | 1 |\n| Ogre | 30 | 8\" | 2D6 |\n", uint8(1))
+	f.Add(`[{"name": "Levy", "points": 8, "damage": "d3"}, {"name": "Ogre", "points": 30, "damage": 2}]`, uint8(2))
+	f.Fuzz(func(t *testing.T, sheet string, format uint8) {
+		name := "army." + formats[int(format)%len(formats)]
+		source := "roster units from \"" + name + "\"\nrule fight(us in units) { return us.points + us.damage > pick(units).points }"
+		opened, err := loaderOf("game.odds", source, name, sheet).Open("game.odds")
+		if found := Problems(nil); err != nil && (!errors.As(err, &found) || len(found) == 0 || found[0].Line < 1) {
+			t.Fatalf("an error without a place: %#v", err)
+		}
+		for _, rule := range opened {
+			exercise(t, rule, "base")
+		}
+	})
+}

@@ -140,3 +140,23 @@ func TestFitFindsTheSettingThatWasPlayed(t *testing.T) {
 	_, err := fitText(t, battle, "lost,risk\nyes,1\n", "risk")
 	wantError(t, err, "cannot be varied")
 }
+
+// FuzzLog checks that any log gives either a problem that names it, or a verdict on some games.
+func FuzzLog(f *testing.F) {
+	f.Add("lost,turns,risk\ntrue,2,\nfalse,6,2\nno,9,1\n")
+	f.Add("\ufeffClub games;;\r\n\r\nDate; Lost? ;TURNS;Variant\r\n3 May;YES;2;reckless\r\n;✓;5.0;base\r\n;-;n/a\r\nAverage:;0;5\r\n")
+	c := bind(battle)
+	f.Fuzz(func(t *testing.T, log string) {
+		sheets, err := (&rules.Loader{FS: fstest.MapFS{"log.csv": {Data: []byte(log)}}}).Sheets("log.csv")
+		var p *Playtest
+		if err == nil {
+			p, err = Fit(t.Context(), c, "log.csv", sheets, nil, Options{Workers: 1})
+		}
+		switch {
+		case err != nil && (!strings.Contains(err.Error(), "log.csv") || strings.Contains(err.Error(), "internal error")):
+			t.Fatalf("an error without a place: %v", err)
+		case err == nil && (p.Games < 1 || !(0 <= p.PValue && p.PValue <= 1) || p.Summary == ""):
+			t.Fatalf("got %d games, with a p-value of %v: %s", p.Games, p.PValue, p.Summary)
+		}
+	})
+}

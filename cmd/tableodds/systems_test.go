@@ -117,13 +117,18 @@ func designersFolder(t *testing.T) (ruleFiles []string) {
 	if err := os.CopyFS(dir, os.DirFS("testdata/systems")); err != nil {
 		t.Fatal(err)
 	}
+	longGames, err := os.ReadFile("../../sim/testdata/long_games.odds")
+	if err != nil {
+		t.Fatal(err)
+	}
 	t.Chdir(dir)
 	ruleFiles, _ = filepath.Glob("*.odds")
 	os.Mkdir("my game", 0o777)
 	for name, text := range map[string]string{
-		"my game/fate.csv": "\ufeff2d6;Result\r\n2-4;tué\r\n5-8;blessé\r\n9-12;unhurt\r\n",
-		"my game/loot.md":  "| d6 | Loot |\n|---|---|\n| 1-5 | nothing |\n| 6 | gold |\n",
-		"my game/UP.ODDS":  "use \"lib/rolls\"\r\ntable fate from \"fate.csv\"\r\nrule volley { return fate() }\r\n",
+		"my game/long.odds": string(longGames),
+		"my game/fate.csv":  "\ufeff2d6;Result\r\n2-4;tué\r\n5-8;blessé\r\n9-12;unhurt\r\n",
+		"my game/loot.md":   "| d6 | Loot |\n|---|---|\n| 1-5 | nothing |\n| 6 | gold |\n",
+		"my game/UP.ODDS":   "use \"lib/rolls\"\r\ntable fate from \"fate.csv\"\r\nrule volley { return fate() }\r\n",
 	} {
 		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
@@ -148,6 +153,7 @@ func TestOtherSystems(t *testing.T) {
 				`run leaders/die_of_death:exposure --variant all --figure 'P(result == "killed")'`,
 				"run leaders/die_of_death:exposure --exact --figure P(result==killed)",
 				"run 'my game/fate.csv' 'my game/loot.md' 'my game/UP.ODDS'",
+				"run 'my game/long.odds' -n 10k",
 				"run 4d6kh3 --engine plain -n 20k",
 				"compare leaders/die_of_death:exposure",
 			}

@@ -76,6 +76,7 @@ type Program struct {
 	exits     []Exit
 	waits     []lanes.Row
 	tables    [][]int16 // the code holds their addresses
+	grids     [][]uint8 // likewise
 }
 
 // Supported reports whether this computer and this build can run the code.
@@ -94,7 +95,7 @@ func Compile(program *lanes.Program, answers Answers, seen Profile) *Program {
 	}
 	p := &Program{
 		Grid: aligned[Row](int(t.rows)), constants: aligned[vector](len(t.constants) + 1),
-		Profile: t.profile, start: start, labels: t.labels, entries: t.entries, exits: t.exits, tables: t.tables,
+		Profile: t.profile, start: start, labels: t.labels, entries: t.entries, exits: t.exits, tables: t.tables, grids: t.grids,
 	}
 	for v, place := range t.constants {
 		p.constants[place] = v

@@ -23,11 +23,8 @@ func (t *translator) hasGrid(in *lanes.Instr) bool {
 // in the grid needs 32 bits, so the even lanes and the odd ones are worked apart.
 func (t *translator) lookUpCell(in *lanes.Instr) operand {
 	table := t.Code.Instrs[in.Source].Node.Table
-	cells := make([]int16, len(table.Cells)+1) // a gather reads two at a time
-	for i, cell := range table.Cells {
-		cells[i] = int16(cell)
-	}
-	t.tables = append(t.tables, cells)
+	cells := slices.Grow(table.Cells, 3) // a gather reads four at a time
+	t.grids = append(t.grids, cells)
 
 	even, odd, place, spare, inside := v0, v1, v2, v3, stored(valuesRow)
 	t.clear(even)
@@ -53,10 +50,11 @@ func (t *translator) lookUpCell(in *lanes.Instr) operand {
 	for _, half := range [...]struct{ to, places operand }{{d, even}, {place, odd}} {
 		t.clear(half.to)
 		t.move(spare, t.all(-1))
-		t.op(pgatherdd, half.to, spare, at(rdi, 0).plus(half.places, 2))
+		t.op(pgatherdd, half.to, spare, at(rdi, 0).plus(half.places, 1))
 	}
 	t.shift(pslld, place, place, 16)
 	t.op(pblendw, d, d, place, 0b10101010)
 	t.op(pand, d, d, inside)
+	t.op(pand, d, d, t.all(math.MaxUint8))
 	return d
 }

@@ -25,6 +25,7 @@ type translator struct {
 	entries   map[int32]label
 	exits     []Exit
 	tables    [][]int16
+	grids     [][]uint8
 	later     []func() // the rare paths and subroutines, written after all the rest
 	routines  [settle + 1]label
 	segment

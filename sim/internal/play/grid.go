@@ -104,7 +104,7 @@ func (g *grid) fill() bool {
 		}
 		t.Size, cells = append(t.Size, high[i]-low+1), cells*(high[i]-low+1)
 	}
-	t.Cells = make([]uint8, cells)
+	t.Cells = make([]uint8, cells, cells+3) // machine code reads four at a time, and would otherwise need a copy
 	for i, pick := range g.picks {
 		var cell int64
 		for j, word := range g.words[i*width:][:width] {
