@@ -102,7 +102,7 @@ func flatTest(t *sim.Test) *doc.Table {
 			[]doc.Cell{doc.Text(e.File), whole(int64(e.Line)), doc.Text(e.Text), doc.Text(string(e.Status)), doc.Text(e.Figure)},
 			flatEstimate(e.Estimate, e.Probability),
 			[]doc.Cell{finite(e.Want.Low), finite(e.Want.High), whole(int64(e.Cases)), doc.Text(settingsText(e.Worst)), trials,
-				noteCell([]doc.Note{{Text: e.Summary}}, runNotes(&t.Header))}))
+				noteCell([]doc.Note{{Text: e.Summary}}, runNotes(&t.Header), playNotes(&e.Subject))}))
 	}
 	return table
 }

@@ -91,7 +91,7 @@ func (c caseColumns) cells(r *sim.Result) (opening, closing []doc.Cell) {
 	if len(r.Assumptions) > 0 {
 		assumed = []doc.Note{{Kind: doc.Assumption, Text: strings.Join(each(r.Assumptions, func(a sim.Assumption) string { return a.Name + " = " + a.Value }), ", ")}}
 	}
-	return opening, append(closing, noteCell(runNotes(c.header), assumed, caseNotes(c.header, r)))
+	return opening, append(closing, noteCell(runNotes(c.header), playNotes(&r.Subject), assumed, caseNotes(c.header, r)))
 }
 
 var (

@@ -72,6 +72,14 @@ func assumptionNotes(assumptions []sim.Assumption) []doc.Note {
 	})
 }
 
+// playNotes is for flat tables, which have no heading in which to say how choices were played.
+func playNotes(s *sim.Subject) []doc.Note {
+	if s.Play == "" {
+		return nil
+	}
+	return []doc.Note{{Text: "Played: " + playFact(s)}}
+}
+
 // caseNotes says all that bears on trusting one result, apart from its assumptions.
 func caseNotes(h *sim.Header, r *sim.Result) []doc.Note {
 	var notes []doc.Note

@@ -95,3 +95,30 @@ func TestCompareWarnsOfATallyGivenAsWeights(t *testing.T) {
 		}
 	}
 }
+
+func TestASpreadsheetSaysHowChoicesWerePlayed(t *testing.T) {
+	asker := Asker{FS: fstest.MapFS{
+		"game.odds": {Data: []byte("param need = 4 within 2..6\nvariant easy { need = 2 }\n" +
+			"rule hit aim most P(result) { return d6 + may(\"aim\", usually = false) >= need }\nexpect hit: P(result) > 50%\n")},
+		"log.csv": {Data: []byte("Result\nyes\nno\n")},
+	}}
+	game := []string{"game.odds"}
+	for _, r := range []Request{
+		{Study: "run", Targets: game},
+		{Study: "compare", Targets: game},
+		{Study: "test", Targets: game},
+		{Study: "sensitivity", Targets: game},
+		{Study: "chart", Targets: game, Sweeps: []string{"need"}},
+		{Study: "tune", Targets: game, Vary: []string{"need"}, Most: "P(result)"},
+		{Study: "fit", Targets: append(game, "log.csv")},
+	} {
+		r.Exact = true
+		answer, err := asker.Ask(t.Context(), r)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := writtenAs(t, answer, reports.CSV); !strings.Contains(got, "Played: best; the aim is most P(result)") {
+			t.Errorf("%s gave %s", r.Study, got)
+		}
+	}
+}
