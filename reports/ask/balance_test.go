@@ -107,7 +107,7 @@ func TestASpreadsheetSaysHowChoicesWerePlayed(t *testing.T) {
 		{Study: "run", Targets: game},
 		{Study: "compare", Targets: game},
 		{Study: "test", Targets: game},
-		{Study: "sensitivity", Targets: game},
+		{Study: "sensitivity", Targets: game, Figures: []string{"P(result)"}},
 		{Study: "chart", Targets: game, Sweeps: []string{"need"}},
 		{Study: "tune", Targets: game, Vary: []string{"need"}, Most: "P(result)"},
 		{Study: "fit", Targets: append(game, "log.csv")},
