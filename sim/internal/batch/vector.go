@@ -15,13 +15,16 @@ import (
 type vector struct {
 	grid[int16]
 	machineCode        *avx2.Program
-	batches            int
+	profiling          int // batches, until the code is made again
 	active, done, lost [avx2.Lanes]lane
 }
 
 // newVector returns nil if there can be no machine code.
 func newVector(program *lanes.Program, plan *Plan) backEnd {
-	v := new(vector)
+	v := &vector{profiling: 256}
+	if plan.Played != nil {
+		v.profiling = 3
+	}
 	v.init(program, plan)
 	if !v.compile(nil) {
 		return nil
@@ -50,8 +53,7 @@ func (v *vector) compile(seen avx2.Profile) bool {
 
 // begin makes the code again, once it has run enough to show which branches are worth skipping, and to repay that.
 func (v *vector) begin(ctx context.Context, dice []rng.Trial, canStart bool) {
-	const profiled = 256
-	if v.batches++; v.batches == profiled {
+	if v.profiling--; v.profiling == 0 {
 		v.compile(v.machineCode.Profile)
 	}
 	v.grid.begin(ctx, dice, canStart)

@@ -168,8 +168,8 @@ var tunings = []struct {
 	{"with only code", fast.Budgets{}},
 }
 
-func playFast(p *ir.Program, trials int64, tuning fast.Budgets) (counts, error) {
-	plan, err := fast.NewWithin(context.Background(), p, 100*trials, ir.DefaultMaxSteps, tuning)
+func playFast(p *ir.Program, trials, maxSteps int64, tuning fast.Budgets) (counts, error) {
+	plan, err := fast.NewWithin(context.Background(), p, 100*trials, maxSteps, tuning)
 	if err != nil {
 		return nil, err
 	}
@@ -220,7 +220,7 @@ func agree(p *ir.Program, plainTrials, fastTrials int64) (verdict, error) {
 	}
 	for _, tuning := range tunings {
 		tuning.Path = batch.Single
-		c, fault := playFast(p, fastTrials, tuning.Budgets)
+		c, fault := playFast(p, fastTrials, ir.DefaultMaxSteps, tuning.Budgets)
 		switch {
 		case fault == nil:
 			if plainFault != nil && witness.faultsOften() {
@@ -235,7 +235,7 @@ func agree(p *ir.Program, plainTrials, fastTrials int64) (verdict, error) {
 		case !witness.confirms(fault, patience):
 			return result, fmt.Errorf("fast %s has a fault that the plain engine never meets: %w", tuning.name, fault)
 		}
-		if err := pathsAgree(p, fastTrials, tuning.Budgets, c, fault); err != nil {
+		if err := pathsAgree(p, fastTrials, ir.DefaultMaxSteps, tuning.Budgets, c, fault); err != nil {
 			return result, fmt.Errorf("fast %s: %w", tuning.name, err)
 		}
 	}
@@ -246,7 +246,7 @@ func agree(p *ir.Program, plainTrials, fastTrials int64) (verdict, error) {
 var onEachPath [batch.Single + 1]atomic.Int64
 
 // pathsAgree checks that each path gives just the counts, or the fault and its trial, that the machine did by itself.
-func pathsAgree(p *ir.Program, trials int64, budgets fast.Budgets, want counts, wantFault error) error {
+func pathsAgree(p *ir.Program, trials, maxSteps int64, budgets fast.Budgets, want counts, wantFault error) error {
 	describe := func(err error) string {
 		if fault, ok := errors.AsType[*engine.TrialFault](err); ok {
 			return fmt.Sprintf("%v in trial %d", fault, fault.Trial)
@@ -258,7 +258,7 @@ func pathsAgree(p *ir.Program, trials int64, budgets fast.Budgets, want counts, 
 		if budgets.Path == batch.Wide && budgets.TableWork > 0 {
 			continue // it is the same code as the narrow path
 		}
-		if c, fault := playFast(p, trials, budgets); !maps.Equal(c, want) || describe(fault) != describe(wantFault) {
+		if c, fault := playFast(p, trials, maxSteps, budgets); !maps.Equal(c, want) || describe(fault) != describe(wantFault) {
 			return fmt.Errorf("the %v path differs from the machine: %s, and %s", budgets.Path, describe(fault), describe(wantFault))
 		}
 	}
@@ -271,7 +271,7 @@ func TestABiasedDieIsCaught(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	biased, _ := playFast(lower(t, "rule main { return if chance(3) then 6 else d6 }", "main"), 20_000, fast.Budgets{})
+	biased, _ := playFast(lower(t, "rule main { return if chance(3) then 6 else d6 }", "main"), 20_000, ir.DefaultMaxSteps, fast.Budgets{})
 	if fits(biased, oddsOf(solution)) == nil {
 		t.Error("a die that shows 6 in 19% of rolls passed for a fair one")
 	}

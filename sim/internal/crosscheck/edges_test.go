@@ -221,3 +221,11 @@ func TestNeighbouringBlocksAndSeedsAreUnrelated(t *testing.T) {
 		}
 	}
 }
+
+// The index is 0 or 1, which is found only by following it from the die. Both are in the first row.
+func TestATestOfAFlagThatAlwaysHolds(t *testing.T) {
+	p := lower(t, inMain("let roll = d3\nreturn match index([roll, roll, roll], 2) { <= 1: d2; 2+: 9 }"), "main")
+	if verdict, err := agree(p, 1000, 2500); err != nil || verdict != solved {
+		t.Error(verdict, err)
+	}
+}

@@ -8,7 +8,10 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/tableodds/tableodds/rules/ir"
 	"github.com/tableodds/tableodds/sim/internal/batch"
+	"github.com/tableodds/tableodds/sim/internal/fast"
+	"github.com/tableodds/tableodds/sim/internal/plain"
 	"github.com/tableodds/tableodds/sim/internal/randomrule"
 )
 
@@ -58,4 +61,39 @@ func checkGenerated(t *testing.T, seed int) verdict {
 		t.Errorf("program %d: %v\n%s", seed, err, text)
 	}
 	return result
+}
+
+// These cannot be solved, so each kind of lane is set against the machine, and that against the plain engine.
+func TestGeneratedBusyPrograms(t *testing.T) {
+	count, workers := *programs, runtime.GOMAXPROCS(0)
+	if testing.Short() {
+		count /= 10
+	}
+	for worker := range workers {
+		t.Run(fmt.Sprint(worker), func(t *testing.T) {
+			t.Parallel()
+			for seed := *firstProgram + worker; seed < *firstProgram+count; seed += workers {
+				text := randomrule.Busy().Example(seed)
+				maxSteps := int64(ir.DefaultMaxSteps)
+				if seed%5 == 0 { // so few that some trials run out
+					maxSteps = 10 << (seed / 5 % 7)
+				}
+				if err := lanesAgree(lower(t, text, randomrule.Main), maxSteps, tunings[seed%len(tunings)].Budgets); err != nil {
+					t.Errorf("program %d: %v\n%s", seed, err, text)
+				}
+			}
+		})
+	}
+}
+
+func lanesAgree(p *ir.Program, maxSteps int64, budgets fast.Budgets) error {
+	const trials = 300
+	budgets.Path = batch.Single
+	c, fault := playFast(p, trials, maxSteps, budgets)
+	if reference, plainFault := play(plain.New(p, ir.DefaultMaxSteps), p, trials); fault == nil && plainFault == nil {
+		if err := alike(reference, c); err != nil {
+			return err
+		}
+	}
+	return pathsAgree(p, trials, maxSteps, budgets, c, fault)
 }

@@ -81,7 +81,7 @@ func TestATrialsMemoryIsLimited(t *testing.T) {
 	for text, fits := range map[string]bool{fmt.Sprintf(deep, 30): true, fmt.Sprintf(deep, 400): false, wide.String() + "return total": false} {
 		p := lower(t, inMain(text), "main")
 		_, onPlain := play(plain.New(p, ir.DefaultMaxSteps), p, 1)
-		_, onFast := playFast(p, 1, fast.Budgets{})
+		_, onFast := playFast(p, 1, ir.DefaultMaxSteps, fast.Budgets{})
 		for _, err := range []error{onPlain, onFast} {
 			if (err == nil) != fits || !fits && !strings.Contains(err.Error(), "holds too much") {
 				t.Errorf("%.200s\ngot %v", text, err)

@@ -4,14 +4,15 @@ import (
 	"math"
 	"testing"
 
+	"github.com/tableodds/tableodds/rules/ir"
 	"github.com/tableodds/tableodds/sim/internal/fast"
 )
 
 func TestCompoundingAddsNoDiceToTheLimit(t *testing.T) {
-	if _, err := playFast(lower(t, inMain("return 100000d6!!"), "main"), 2, fast.Budgets{}); err != nil {
+	if _, err := playFast(lower(t, inMain("return 100000d6!!"), "main"), 2, ir.DefaultMaxSteps, fast.Budgets{}); err != nil {
 		t.Error(err)
 	}
-	if _, err := playFast(lower(t, inMain("return 100000d6!"), "main"), 2, fast.Budgets{}); err == nil {
+	if _, err := playFast(lower(t, inMain("return 100000d6!"), "main"), 2, ir.DefaultMaxSteps, fast.Budgets{}); err == nil {
 		t.Error("a pool grew past the limit")
 	}
 }

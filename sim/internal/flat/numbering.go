@@ -235,8 +235,9 @@ func (v *numbering) testDirectly(pc int32, in *code.Instr, f *fact) {
 	if !v.Slots[in.B].Const {
 		return
 	}
-	if made := v.known[v.of[in.A]]; made.op == code.Compare && v.holder(made.a) != code.None && v.holder(made.b) != code.None {
-		if in.Cond.Holds(0, f.b.low) {
+	made, ifFalse := v.known[v.of[in.A]], in.Cond.Holds(0, f.b.low)
+	if made.op == code.Compare && ifFalse != in.Cond.Holds(1, f.b.low) && v.holder(made.a) != code.None && v.holder(made.b) != code.None {
+		if ifFalse {
 			made.cond = made.cond.Not()
 		}
 		in.Cond, in.A, in.B = made.cond, v.holder(made.a), v.holder(made.b)
