@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tableodds/tableodds/sim/internal/code"
+	"github.com/tableodds/tableodds/sim/internal/lanes"
 )
 
 // operandsOf returns the slots that the instruction at pc reads and writes, less constants.
@@ -21,30 +22,40 @@ func (g *grid[T]) operandsOf(pc int32) (reads, writes []code.Slot) {
 	return known[0], known[1]
 }
 
-// callOut runs an instruction in Go for each of some lanes. It returns those that were not ejected.
+// A task runs one instruction in Go for each of some lanes. It returns those that were not ejected.
+type task func(active []lane) []lane
+
 func (g *grid[T]) callOut(pc int32, active []lane) []lane {
+	if g.tasks[pc] == nil {
+		g.tasks[pc] = g.taskFor(pc)
+	}
+	return g.tasks[pc](active)
+}
+
+func (g *grid[T]) taskFor(pc int32) task {
 	switch in := &g.Code.Instrs[pc]; {
 	case in.Op == code.Lookup && in.Node.Table.Cells != nil && g.allFit(in.In...):
-		g.lookUpCells(in, active)
-		return active
+		return func(active []lane) []lane { return g.lookUpCells(in, active) }
 	case (in.Op == code.InBox || in.Op == code.BoxAdd) && g.allFit(in.A, in.B):
-		return g.recall(pc, in, active)
+		d, a, b := g.Words[in.D], g.Words[in.A], g.Words[in.B]
+		return func(active []lane) []lane { return g.recall(pc, g.cellsOf(d), g.cellsOf(a), g.cellsOf(b), active) }
 	case in.Op == code.Deal && g.allFit(in.A):
-		return g.deal(in, active)
+		return g.dealer(in)
 	case (in.Op == code.Draw || in.Op == code.Remove || in.Op == code.Reverse) && g.allFit(in.In...):
-		g.rearrange(in, active)
-		return active
+		return g.rearranger(in)
 	case in.Op == code.Unbox:
-		return g.unbox(in, active)
+		return func(active []lane) []lane { return g.unbox(in, active) }
 	}
-	return g.execute(pc, active)
+	return func(active []lane) []lane { return g.execute(pc, active) }
 }
 
 func (g *grid[T]) allFit(slots ...code.Slot) bool {
 	return !slices.ContainsFunc(slots, func(s code.Slot) bool { return !g.fits(g.Code.Slots[s].Value) })
 }
 
-func (g *grid[T]) rowOf(s code.Slot) []T { return g.cells[int(g.current(g.Words[s]))*g.pitch:] }
+func (g *grid[T]) cellsOf(r lanes.Row) []T { return g.cells[int(g.current(r))*g.pitch:] }
+
+func (g *grid[T]) rowOf(s code.Slot) []T { return g.cellsOf(g.Words[s]) }
 
 // locate leaves in places the cell of a grid that some slots name in each lane, or a negative number if it has none.
 func (g *grid[T]) locate(slots []code.Slot, low, size []int64, active []lane) {
@@ -60,7 +71,7 @@ func (g *grid[T]) locate(slots []code.Slot, low, size []int64, active []lane) {
 	}
 }
 
-func (g *grid[T]) lookUpCells(in *code.Instr, active []lane) {
+func (g *grid[T]) lookUpCells(in *code.Instr, active []lane) []lane {
 	table, d := in.Node.Table, g.rowOf(in.D)
 	g.locate(in.In, table.Low, table.Size, active)
 	for _, l := range active {
@@ -68,6 +79,7 @@ func (g *grid[T]) lookUpCells(in *code.Instr, active []lane) {
 			d[l] = T(table.Cells[g.places[l]])
 		}
 	}
+	return active
 }
 
 // unbox copies each lane's box to a list.
@@ -90,9 +102,8 @@ type memo[T word] struct {
 	result    T
 }
 
-func (g *grid[T]) recall(pc int32, in *code.Instr, active []lane) []lane {
-	boxes, words, d, left := g.rowOf(in.A), g.rowOf(in.B), g.rowOf(in.D), active[:0]
-	fuel, steps := g.fuel, int32(0)
+func (g *grid[T]) recall(pc int32, d, boxes, words []T, active []lane) []lane {
+	left, fuel, steps := active[:0], g.fuel, int32(0)
 	for i, l := range active {
 		box, word := boxes[l], words[l]
 		m := &g.memos[(uint32(pc)<<20+uint32(box)<<8+uint32(word))*0x9e3779b9>>22]

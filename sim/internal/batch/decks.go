@@ -65,65 +65,69 @@ func (p *pile[T]) reverse() {
 	}
 }
 
-// rearrange does a Draw, Remove or Reverse.
-func (g *grid[T]) rearrange(in *code.Instr, active []lane) {
+// rearranger does a Draw, Remove or Reverse.
+func (g *grid[T]) rearranger(in *code.Instr) task {
 	list, bag := g.Lists[in.D], g.Code.Slots[in.D].Bag
-	g.item = slices.Grow(g.item[:0], list.Stride)[:list.Stride]
-	for _, l := range active {
-		switch deck := g.pile(list, l); in.Op {
-		case code.Reverse:
-			deck.reverse()
-		case code.Remove:
-			for word, s := range in.In {
-				g.item[word] = *g.cell(g.Words[s], l)
-			}
-			deck.remove(g.item)
-		default:
-			dice := g.diceOf(l)
-			deck.draw(g.item, bag, &dice)
-			g.setDice(l, dice)
-			for word, s := range in.Out {
-				*g.cell(g.Words[s], l) = g.item[word]
+	item := make([]T, list.Stride)
+	return func(active []lane) []lane {
+		for _, l := range active {
+			switch deck := g.pile(list, l); in.Op {
+			case code.Reverse:
+				deck.reverse()
+			case code.Remove:
+				for word, s := range in.In {
+					item[word] = *g.cell(g.Words[s], l)
+				}
+				deck.remove(item)
+			default:
+				dice := g.diceOf(l)
+				deck.draw(item, bag, &dice)
+				g.setDice(l, dice)
+				for word, s := range in.Out {
+					*g.cell(g.Words[s], l) = item[word]
+				}
 			}
 		}
-	}
-}
-
-// deal takes each lane's hand, which starts empty, from its deck. It returns the lanes that had room.
-func (g *grid[T]) deal(in *code.Instr, active []lane) []lane {
-	deck, hand, wanted, bag := g.Lists[in.D], g.Lists[in.Out[0]], g.rowOf(in.A), g.Code.Slots[in.D].Bag
-	for _, l := range active {
-		if int(wanted[l]) > hand.Cap {
-			active = g.eject(active, func(l lane) bool { return int(wanted[l]) > hand.Cap })
-			break
-		}
-	}
-	if bag && deck.Stride == 1 && deck.Cap <= rng.FewFaces {
-		g.dealWords(deck, hand, wanted, active)
 		return active
 	}
-	g.item = slices.Grow(g.item[:0], deck.Stride)[:deck.Stride]
-	for _, l := range active {
-		from, to, dice, cards := g.pile(deck, l), g.pile(hand, l), g.diceOf(l), wanted[l]
-		for item := range int(cards) {
-			from.draw(g.item, bag, &dice)
-			for word, n := range g.item {
-				*to.word(item, word) = n
-			}
-		}
-		*to.length = cards
-		g.setDice(l, dice)
-	}
-	return active
 }
 
-// dealWords is deal for a bag of words, which is most decks.
+// dealer takes each lane's hand, which starts empty, from its deck.
+func (g *grid[T]) dealer(in *code.Instr) task {
+	deck, hand, count, bag := *g.Lists[in.D], *g.Lists[in.Out[0]], g.Words[in.A], g.Code.Slots[in.D].Bag
+	item := make([]T, deck.Stride)
+	return func(active []lane) []lane {
+		wanted := g.cellsOf(count)
+		if tooMany := func(l lane) bool { return int(wanted[l]) > hand.Cap }; slices.ContainsFunc(active, tooMany) {
+			active = g.eject(active, tooMany)
+		}
+		if bag && deck.Stride == 1 && deck.Cap <= rng.FewFaces {
+			g.dealWords(&deck, &hand, wanted, active)
+			return active
+		}
+		for _, l := range active {
+			from, to, dice, cards := g.pile(&deck, l), g.pile(&hand, l), g.diceOf(l), wanted[l]
+			for place := range int(cards) {
+				from.draw(item, bag, &dice)
+				for word, n := range item {
+					*to.word(place, word) = n
+				}
+			}
+			*to.length = cards
+			g.setDice(l, dice)
+		}
+		return active
+	}
+}
+
+// dealWords deals from a bag of words, which is most decks.
 func (g *grid[T]) dealWords(deck, hand *lanes.List, wanted []T, active []lane) {
+	held, dealt, decks, hands := g.cellsOf(deck.Len), g.cellsOf(hand.Len), g.cellsOf(deck.First), g.cellsOf(hand.First)
+	pitch := uintptr(g.pitch) * unsafe.Sizeof(wanted[0])
 	for _, l := range active {
-		left, cards := g.cell(deck.Len, l), wanted[l]
-		top, to := unsafe.Pointer(g.cell(deck.First, l)), unsafe.Pointer(g.cell(hand.First, l))
-		g.setDice(l, dealOne[T](top, to, uintptr(g.pitch)*unsafe.Sizeof(cards), uint32(*left), uint32(*left-cards), g.diceOf(l)))
-		*left, *g.cell(hand.Len, l) = *left-cards, cards
+		left, cards := held[l], wanted[l]
+		held[l], dealt[l] = left-cards, cards
+		g.setDice(l, dealOne[T](unsafe.Pointer(&decks[l]), unsafe.Pointer(&hands[l]), pitch, uint32(left), uint32(left-cards), g.diceOf(l)))
 	}
 }
 

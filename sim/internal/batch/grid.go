@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"bytes"
 	"context"
 	"slices"
 
@@ -20,7 +21,7 @@ type word interface{ int16 | int32 }
 type lane = uint16
 
 // A fate is what became of a trial in its lane.
-type fate uint8
+type fate = byte
 
 const (
 	discarded fate = iota
@@ -48,12 +49,12 @@ type grid[T word] struct {
 	rolled   rng.Trial        // its dice
 	boxes    words.Table      // the helper's own
 	operands [][2][]code.Slot // by instruction in Code: what it reads and writes, less constants
+	tasks    []task           // likewise
 	memos    [1 << 10]memo[T]
 	places   [maxLanes]int64 // in a table, by lane
 	answers  map[question]*[]T
 	flat     []int // where the rows of the result start, if it is only words
 	result   []int64
-	item     []T
 	columns  [][]T
 }
 
@@ -75,6 +76,7 @@ type backEnd interface {
 func (g *grid[T]) init(p *lanes.Program, plan *Plan) {
 	g.Program, g.limit = p, T(p.Limit)
 	g.tables, g.maxSteps, g.answers = plan.Tables, plan.MaxSteps, map[question]*[]T{}
+	g.tasks = make([]task, len(p.Code.Instrs))
 	g.helper = machine.New(context.Background(), p.Code.Code, plan.MaxSteps, p.Code.Boxes, &g.boxes)
 	g.helper.Tables, g.helper.Dice, g.operands = plan.Tables, &g.rolled, make([][2][]code.Slot, len(p.Code.Instrs))
 }
@@ -241,6 +243,9 @@ const fewestInColumns = 4
 
 // finishedFrom counts the lanes from one on that have all finished.
 func (g *grid[T]) finishedFrom(first, end int) int {
+	if bytes.Count(g.fates[first:end], []fate{finished}) == end-first {
+		return end - first
+	}
 	for i, f := range g.fates[first:end] {
 		if f != finished {
 			return i

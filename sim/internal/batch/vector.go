@@ -89,6 +89,10 @@ func (v *vector) run(pc int32) error {
 		}
 	}
 	active, unfit := &rows[avx2.Active], &rows[avx2.Ejected]
+	if *active == allLanes && allSmall(unfit) { // as it nearly always is
+		copy(v.fates[:], allFinished)
+		return nil
+	}
 	for _, l := range loaded {
 		if l %= avx2.Lanes; uint16(unfit[l]) >= code.Narrow {
 			v.fates[l] = ejected
@@ -99,8 +103,26 @@ func (v *vector) run(pc int32) error {
 	return nil
 }
 
+var (
+	allLanes    = avx2.Row(slices.Repeat([]int16{-1}, avx2.Lanes))
+	allFinished = slices.Repeat([]fate{finished}, avx2.Lanes)
+)
+
+// allSmall reports whether every lane is under code.Narrow, as an unsigned number.
+func allSmall(row *avx2.Row) bool {
+	var bits uint64
+	for _, four := range (*[avx2.Lanes / 4]uint64)(unsafe.Pointer(row)) {
+		bits |= four
+	}
+	return bits&lanesOf(-code.Narrow) == 0
+}
+
 func (v *vector) mark(row lanes.Row, some []lane) {
 	mask := &v.machineCode.Grid[row]
+	if len(some) == avx2.Lanes {
+		*mask = allLanes
+		return
+	}
 	for _, l := range some {
 		mask[l%avx2.Lanes] = -1
 	}

@@ -128,3 +128,21 @@ func BenchmarkAdd(b *testing.B) {
 		_ = counts.Add(result, 1)
 	}
 }
+
+func TestColumnsCountAsRowsDo(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, reach := range []int{1, 6, 300, 16000} {
+		tally, want := New(number, nil), map[int64]int64{}
+		for range 20 {
+			column := make([]int16, 1+random.IntN(100))
+			for i := range column {
+				column[i] = int16(random.IntN(2*reach) - reach)
+				want[int64(column[i])]++
+			}
+			check(t, tally.AddColumns([][]int16{column}))
+		}
+		if got := tally.words[0].bins(); !slices.Equal(got, binsOf(want)) {
+			t.Errorf("within %d, got %v, want %v", reach, got, binsOf(want))
+		}
+	}
+}
