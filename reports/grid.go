@@ -118,7 +118,7 @@ func flatGrid(g *sim.Grid, o Options) *doc.Table {
 	}
 	t := flatTable("Odds", []string{"figure", g.Rows.Name}, headings, []string{"notes"})
 	t.Keys = 2
-	rows, notes := axisCells(&g.Rows), noteCell(runNotes(&g.Header), playNotes(&g.Subject), assumptionNotes(g.Assumptions))
+	rows, notes := axisCells(&g.Rows), noteCell(runNotes(&g.Header), subjectNotes(&g.Subject))
 	for part := range 3 {
 		if part > 0 && g.Method == sim.Exact {
 			break

@@ -199,7 +199,7 @@ func flatMatchups(m *sim.Matchups) *doc.Table {
 	}
 	t := flatTable("Pairings", []string{"us", "them", "figure"}, withEnds("value"), withEnds(own), []string{"rank", "mix"}, withEnds("change"), []string{"notes"})
 	t.Keys = 2
-	notes := noteCell(runNotes(&m.Header), playNotes(&m.Subject), assumptionNotes(m.Assumptions))
+	notes := noteCell(runNotes(&m.Header), subjectNotes(&m.Subject))
 	for i, u := range m.Units {
 		about := append(flatEstimate(unitFigure(u), m.Probability), make([]doc.Cell, 5)...)
 		if u.Strength != nil {

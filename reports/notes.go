@@ -80,6 +80,11 @@ func playNotes(s *sim.Subject) []doc.Note {
 	return []doc.Note{{Text: "Played: " + playFact(s)}}
 }
 
+// subjectNotes is what a flat table says of the case that it is about.
+func subjectNotes(s *sim.Subject) []doc.Note {
+	return append(playNotes(s), assumptionNotes(s.Assumptions)...)
+}
+
 // caseNotes says all that bears on trusting one result, apart from its assumptions.
 func caseNotes(h *sim.Header, r *sim.Result) []doc.Note {
 	var notes []doc.Note

@@ -120,7 +120,7 @@ func flatPlaytest(p *sim.Playtest) *doc.Table {
 			lastRow(doc.Text("(whole log)"), doc.Text(c.Setting+" = "+v.Value.String()), v.Agrees, v.PValue, doc.Text(c.Summary))
 		}
 	}
-	lastRow(doc.Text("(whole log)"), doc.Cell{}, p.Agrees, p.PValue, noteCell(remarks(append([]string{p.Summary}, p.Notes...)), runNotes(&p.Header), playNotes(&p.Subject), assumptionNotes(p.Assumptions)))
+	lastRow(doc.Text("(whole log)"), doc.Cell{}, p.Agrees, p.PValue, noteCell(remarks(append([]string{p.Summary}, p.Notes...)), runNotes(&p.Header), subjectNotes(&p.Subject)))
 	return t
 }
 

@@ -94,7 +94,7 @@ func typedCell(value string) doc.Cell {
 func flatSensitivity(s *sim.Sensitivity) *doc.Table {
 	t := flatTable("Sensitivity", []string{"rank", "setting", "at", "current", "assumed", "figure"}, withEnds("value"), withEnds("swing"), []string{"clear", "notes"})
 	t.Keys = 3
-	notes := noteCell(runNotes(&s.Header), playNotes(&s.Subject), assumptionNotes(s.Assumptions))
+	notes := noteCell(runNotes(&s.Header), subjectNotes(&s.Subject))
 	for i, swing := range s.Swings {
 		for _, point := range swing.Points {
 			t.Rows = append(t.Rows, slices.Concat(
@@ -213,7 +213,7 @@ func missCell(a sim.Attainment, probability bool) doc.Cell {
 func flatTuning(t *sim.Tuning) *doc.Table {
 	table := flatTable("Tuning", []string{"rank"}, t.Varied, []string{"goal"}, withEnds("value"), []string{"miss", "status", "trials", "notes"})
 	table.Keys = 1 + len(t.Varied)
-	notes := noteCell([]doc.Note{{Text: t.Summary}}, runNotes(&t.Header), playNotes(&t.Subject), assumptionNotes(t.Assumptions))
+	notes := noteCell([]doc.Note{{Text: t.Summary}}, runNotes(&t.Header), subjectNotes(&t.Subject))
 	for i, c := range t.Candidates {
 		var trials doc.Cell
 		if c.Trials > 0 {

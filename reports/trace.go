@@ -64,7 +64,7 @@ func flatTrace(t *sim.Trial) *doc.Table {
 			doc.Text(e.Text), typedCell(e.Value), doc.Text(e.Source),
 		})
 	}
-	ending := noteCell([]doc.Note{{Text: traceEnding(t)}}, runNotes(&t.Header), playNotes(&t.Subject), assumptionNotes(t.Assumptions))
+	ending := noteCell([]doc.Note{{Text: traceEnding(t)}}, runNotes(&t.Header), subjectNotes(&t.Subject))
 	table.Rows = append(table.Rows, []doc.Cell{{}, doc.Text("end"), {}, doc.Text(t.Name), {}, {}, ending, typedCell(t.Result), {}})
 	return table
 }

@@ -18,7 +18,7 @@ type routine int
 const (
 	gatherList  routine = iota // into v0
 	gatherTable                // likewise
-	scatter                    // from v0, which it changes
+	scatter                    // from v0
 	exchange                   // with valuesRow, by way of v0
 	settle
 )

@@ -1,7 +1,6 @@
 package batch
 
 import (
-	"bytes"
 	"context"
 	"slices"
 
@@ -21,7 +20,7 @@ type word interface{ int16 | int32 }
 type lane = uint16
 
 // A fate is what became of a trial in its lane.
-type fate = byte
+type fate uint8
 
 const (
 	discarded fate = iota
@@ -243,9 +242,6 @@ const fewestInColumns = 4
 
 // finishedFrom counts the lanes from one on that have all finished.
 func (g *grid[T]) finishedFrom(first, end int) int {
-	if bytes.Count(g.fates[first:end], []fate{finished}) == end-first {
-		return end - first
-	}
 	for i, f := range g.fates[first:end] {
 		if f != finished {
 			return i

@@ -32,10 +32,8 @@ func (p *portable[T]) applyPacked(s *step[T]) bool {
 	}
 	switch s.op {
 	case code.Move:
-		if !masked {
-			copy(d, a)
-		}
-		d = a
+		p.move(s.d, s.a, s.masked)
+		return true
 	case code.Add, code.Bump:
 		if masked && s.d == s.a {
 			accumulatePacked(a, b, p.active.mask())

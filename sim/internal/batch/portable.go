@@ -106,10 +106,10 @@ func narrowed[T word](words []int64) []T {
 
 // shortTable returns nil if a table is too long to go by the low byte of its index.
 func shortTable[T word](table []T, low int64) *[256]T {
-	short := new([256]T)
-	if len(table) > len(short) {
+	if len(table) > 256 {
 		return nil
 	}
+	short := new([256]T)
 	for i, result := range table {
 		short[uint8(low+int64(i))] = result
 	}

@@ -6,8 +6,8 @@ import (
 	"github.com/tableodds/tableodds/sim/internal/code"
 )
 
-// These loops are SIMD within a register, on packed rows. Each takes two words a turn,
-// and is a function of its own so that it has the registers to itself.
+// These loops are SIMD within a register, on packed rows. Most take two words a turn,
+// and each is a function of its own so that it has the registers to itself.
 
 // lowBits is a variable, or the compiler would load each mask again wherever it is used.
 var lowBits uint64 = 0x0001_0001_0001_0001

@@ -21,11 +21,28 @@ var (
 	firstProgram = flag.Int("first", 0, "the seed of the first generated program")
 )
 
-func TestGeneratedPrograms(t *testing.T) {
-	count := *programs
+func programCount() int {
 	if testing.Short() {
-		count /= 10
+		return *programs / 10
 	}
+	return *programs
+}
+
+// eachSeed shares the programs out among parallel subtests.
+func eachSeed(t *testing.T, check func(t *testing.T, seed int)) {
+	workers, end := runtime.GOMAXPROCS(0), *firstProgram+programCount()
+	for worker := range workers {
+		t.Run(fmt.Sprint(worker), func(t *testing.T) {
+			t.Parallel()
+			for seed := *firstProgram + worker; seed < end; seed += workers {
+				check(t, seed)
+			}
+		})
+	}
+}
+
+func TestGeneratedPrograms(t *testing.T) {
+	count := programCount()
 	var verdicts [3]atomic.Int64
 	t.Cleanup(func() {
 		t.Logf("%d solved exactly, %d only sampled, %d with faults", verdicts[solved].Load(), verdicts[sampled].Load(), verdicts[faulted].Load())
@@ -38,15 +55,7 @@ func TestGeneratedPrograms(t *testing.T) {
 			t.Error("fewer than half the programs were checked against exact odds")
 		}
 	})
-	workers := runtime.GOMAXPROCS(0)
-	for worker := range workers {
-		t.Run(fmt.Sprint(worker), func(t *testing.T) {
-			t.Parallel()
-			for seed := *firstProgram + worker; seed < *firstProgram+count; seed += workers {
-				verdicts[checkGenerated(t, seed)].Add(1)
-			}
-		})
-	}
+	eachSeed(t, func(t *testing.T, seed int) { verdicts[checkGenerated(t, seed)].Add(1) })
 }
 
 func checkGenerated(t *testing.T, seed int) verdict {
@@ -65,25 +74,15 @@ func checkGenerated(t *testing.T, seed int) verdict {
 
 // These cannot be solved, so each kind of lane is set against the machine, and that against the plain engine.
 func TestGeneratedBusyPrograms(t *testing.T) {
-	count, workers := *programs, runtime.GOMAXPROCS(0)
-	if testing.Short() {
-		count /= 10
-	}
-	for worker := range workers {
-		t.Run(fmt.Sprint(worker), func(t *testing.T) {
-			t.Parallel()
-			for seed := *firstProgram + worker; seed < *firstProgram+count; seed += workers {
-				text := randomrule.Busy().Example(seed)
-				maxSteps := int64(ir.DefaultMaxSteps)
-				if seed%5 == 0 { // so few that some trials run out
-					maxSteps = 10 << (seed / 5 % 7)
-				}
-				if err := lanesAgree(lower(t, text, randomrule.Main), maxSteps, tunings[seed%len(tunings)].Budgets); err != nil {
-					t.Errorf("program %d: %v\n%s", seed, err, text)
-				}
-			}
-		})
-	}
+	eachSeed(t, func(t *testing.T, seed int) {
+		text, maxSteps := randomrule.Busy().Example(seed), int64(ir.DefaultMaxSteps)
+		if seed%5 == 0 { // so few that some trials run out
+			maxSteps = 10 << (seed / 5 % 7)
+		}
+		if err := lanesAgree(lower(t, text, randomrule.Main), maxSteps, tunings[seed%len(tunings)].Budgets); err != nil {
+			t.Errorf("program %d: %v\n%s", seed, err, text)
+		}
+	})
 }
 
 func lanesAgree(p *ir.Program, maxSteps int64, budgets fast.Budgets) error {
